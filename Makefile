@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run test test-postgres test-simulations test-install lint docs
+.PHONY: run test test-postgres test-simulations test-install test-ai test-chaos chaos bench lint docs
 
 run: .venv/installed
 	@$(BIN)/likelier
@@ -18,6 +18,18 @@ test-simulations: .venv/installed-dev
 
 test-install: .venv/installed-dev
 	$(BIN)/pytest -q -m install
+
+test-ai: .venv/installed-dev
+	tools/with-model $(BIN)/pytest -q -m ai
+
+test-chaos: .venv/installed-dev
+	$(BIN)/pytest -q -m chaos
+
+chaos: .venv/installed-dev
+	$(BIN)/python -m tests.chaos
+
+bench: .venv/installed-dev
+	$(BIN)/python -m benchmarks $(ROWS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -35,6 +35,7 @@ class Preferences:
     lesson: Lesson | None = None
     reminders: bool = True
     public_name: bool = False  # shown by name on public questions and their board
+    drills: bool = False  # spaced twins and repeats, with the daily prompt
 
 
 @dataclass(frozen=True)

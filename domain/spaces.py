@@ -12,6 +12,12 @@ MEMBERSHIP_LASTS = timedelta(minutes=10)
 PRESENCE_LASTS = timedelta(days=30)
 
 
+class AiUse(StrEnum):
+    OFF = "off"  # none of the space's text goes to a model
+    ON = "on"
+    AUTO = "auto"  # it also answers every new question
+
+
 class SpaceKind(StrEnum):
     CHANNEL = "channel"
     DIRECT = "direct"
@@ -25,6 +31,7 @@ class SpaceSettings:
     hide: Hide = Hide.ANSWERED  # for questions that do not say
     everyone_asks: bool = True  # otherwise a member's question goes to review
     authors_resolve: bool = False
+    ai: AiUse = AiUse.OFF
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,9 @@ import asyncio
 import logging
 from collections.abc import Mapping
 
+from bot.ai_desk import AiDesk
+from bot.ai_ports import Ai
+from bot.audit_desk import AuditDesk
 from bot.dispatch import Dispatch
 from bot.import_desk import ImportDesk
 from bot.messages import Event, Handled, Incoming
@@ -19,6 +22,7 @@ log = logging.getLogger(__name__)
 
 JOBS_AT_A_TIME = 20
 UPLOADS_AT_A_TIME = 3  # so that a short file need not wait for a long one
+AI_AT_A_TIME = 2
 
 
 class Office:
@@ -32,6 +36,7 @@ class Office:
         painter: Painter,
         clock: Clock,
         at_once: int = 32,
+        ai: Ai | None = None,
     ) -> None:
         self._runner = runner = Runner(store, platforms, policy)
         self._platforms = platforms
@@ -39,11 +44,15 @@ class Office:
         self._router = Router(runner)
         self._dispatch = Dispatch(runner, clock)
         self._imports = ImportDesk(runner, clock, Apart())
+        self._ai: list[AiDesk | AuditDesk] = (
+            [AiDesk(runner, clock, ai), AuditDesk(runner, clock, ai)] if ai else []
+        )
         self.courier = Courier(self._dispatch, platforms, painter, at_once)
         # Set when there may be work, so that it need not wait for the next tick.
         self.jobs_may_be_due = asyncio.Event()
         self.letters_may_be_due = asyncio.Event()
         self.uploads_may_be_due = asyncio.Event()
+        self.ai_may_be_due = asyncio.Event()
 
     async def handle(self, incoming: Incoming) -> Handled:
         return await self._router.handle(incoming)
@@ -79,12 +88,21 @@ class Office:
         self.jobs_may_be_due.set()
         self.letters_may_be_due.set()
         self.uploads_may_be_due.set()
+        self.ai_may_be_due.set()
 
     async def run_uploads(self) -> int:
         """Work on sent files until none is due. Several of these can run side by side."""
         count = 0
         while await self._imports.do_next():
             count += 1
+            self.letters_may_be_due.set()
+        return count
+
+    async def run_ai(self) -> int:
+        """Work with the model until nothing is due. An audit takes turns with people's requests."""
+        count = 0
+        while done := sum([await desk.do_next() for desk in self._ai]):
+            count += done
             self.letters_may_be_due.set()
         return count
 
@@ -106,6 +124,8 @@ class Office:
         """Do everything that is due now, and return. The terminal does this in place of a tick."""
         await self.run_jobs()
         await self.run_uploads()
+        if await self.run_ai():
+            await self.run_jobs()
         await self.courier.flush()
 
     async def _cover(self, incoming: Incoming) -> None:

@@ -7,7 +7,7 @@ from datetime import UTC
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
-from scheduler.office import UPLOADS_AT_A_TIME, Office
+from scheduler.office import AI_AT_A_TIME, UPLOADS_AT_A_TIME, Office
 
 log = logging.getLogger(__name__)
 
@@ -33,6 +33,8 @@ async def keep_ticking(office: Office, seconds: float = TICK_SECONDS) -> None:
             group.create_task(_whenever(office.letters_may_be_due, office.courier.flush))
             for _ in range(UPLOADS_AT_A_TIME):
                 group.create_task(_whenever(office.uploads_may_be_due, office.run_uploads))
+            for _ in range(AI_AT_A_TIME):
+                group.create_task(_whenever(office.ai_may_be_due, office.run_ai))
     finally:
         ticker.shutdown(wait=False)
 

@@ -2,17 +2,18 @@
 
 import logging
 from contextlib import closing
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from tzlocal import get_localzone_name
 
+from adapters.cli import ai
 from adapters.cli.logs import start_logging
 from adapters.cli.settings import Settings
 from adapters.terminal.chat import Chat
 from adapters.terminal.clock import StillClock, read_time
 from adapters.terminal.screen import NAME, Screen
 from bot.ports import Clock, SetupError
-from bot.services.context import Policy
 from bot.services.stocking import stock_bank
 from bot.store.database import Store
 from scheduler.office import Office
@@ -25,7 +26,8 @@ def chat(settings: Settings, *, as_json: bool, still_at: str | None) -> None:
         (lambda: datetime.now(UTC)) if still_at is None else StillClock(read_time(still_at))
     )
     # Whoever is at the terminal has the database itself, so ALLOW and the rate limit are moot.
-    policy = Policy(admins=settings.policy.admins)
+    policy = replace(settings.policy, allow=frozenset(), rate_limit=0)
+    teammate = ai.connect(settings)
     store = Store(settings.database_url.get_secret_value())
     with closing(store), closing(WorkerPainter()) as painter:
         if still_at is not None and store.read(lambda tx: tx.people.platforms()) - {NAME}:
@@ -37,7 +39,7 @@ def chat(settings: Settings, *, as_json: bool, still_at: str | None) -> None:
         stock_bank(store)
 
         def open_office(screen: Screen) -> Office:
-            return Office(store, {NAME: screen}, policy, painter, clock, at_once=1)
+            return Office(store, {NAME: screen}, policy, painter, clock, at_once=1, ai=teammate)
 
         Chat(
             open_office, clock, _local_zone() if still_at is None else "UTC", as_json=as_json

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from adapters.cli.audit import audit
 from adapters.cli.score import score
 from bot.ports import SetupError
 from domain.errors import DomainError
@@ -57,6 +58,7 @@ def serve() -> None:
 
 
 app.command()(score)
+app.command()(audit)
 
 
 @app.command()

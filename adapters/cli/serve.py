@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from aiohttp import web
 from pydantic import SecretStr
 
+from adapters.cli import ai
 from adapters.cli.feeds import run_feeds
 from adapters.cli.logs import start_logging
 from adapters.cli.settings import Settings
@@ -50,7 +51,7 @@ async def _serve(settings: Settings) -> None:
         stock_bank(store)
         painter = stack.enter_context(closing(WorkerPainter()))
         platforms = {adapter.name: adapter for adapter in adapters}
-        office = Office(store, platforms, settings.policy, painter, _now)
+        office = Office(store, platforms, settings.policy, painter, _now, ai=ai.connect(settings))
         stack.push_async_callback(office.courier.hand_back)
         for adapter in adapters:
             stack.push_async_callback(adapter.stop)

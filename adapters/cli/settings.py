@@ -36,6 +36,7 @@ class Settings(BaseSettings):
     listen: str = "127.0.0.1:3000"
     telegram_token: SecretStr | None = None
     telegram_api_url: str | None = None
+    telegram_webhook_url: str | None = None
     slack_bot_token: SecretStr | None = None
     slack_app_token: SecretStr | None = None
     slack_signing_secret: SecretStr | None = None
@@ -47,6 +48,10 @@ class Settings(BaseSettings):
     feeds: str = "wikipedia,earthquakes,rates"
     feeds_url: str | None = None
     feeds_contact: str | None = Field(default=None, pattern=r"^[ -~]+$")  # it goes in a header
+    ai_model: str | None = None
+    ai_url: str | None = None
+    ai_key: SecretStr | None = None
+    ai_daily_tokens: int = Field(default=Policy.ai_daily_tokens, ge=0)
 
     @field_validator("admins", "allow")
     @classmethod
@@ -70,7 +75,9 @@ class Settings(BaseSettings):
             raise ValueError(f"it must be off, or some of {','.join(FeedName)}")
         return text
 
-    @field_validator("telegram_api_url", "slack_api_url", "feeds_url")
+    @field_validator(
+        "telegram_api_url", "telegram_webhook_url", "slack_api_url", "feeds_url", "ai_url"
+    )
     @classmethod
     def _url(cls, text: str | None) -> str | None:
         if text and (urlsplit(text).scheme not in ("http", "https") or not urlsplit(text).hostname):
@@ -101,7 +108,13 @@ class Settings(BaseSettings):
 
     @property
     def policy(self) -> Policy:
-        return Policy(_listed(self.admins), _listed(self.allow), self.rate_limit)
+        return Policy(
+            _listed(self.admins),
+            _listed(self.allow),
+            self.rate_limit,
+            self.ai_model,
+            self.ai_daily_tokens,
+        )
 
     @property
     def secrets(self) -> list[str]:

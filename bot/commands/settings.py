@@ -45,6 +45,9 @@ OWN = {
         "whether P10 is your low or your high estimate",
     ),
     "reminders": Setting("reminders", SWITCH, "of closing questions and old forecasts"),
+    "drills": Setting(
+        "drills", {"off": False, "on": True}, "follow-ups to bias drills, with the daily prompt"
+    ),
     "public-name": Setting("public_name", SWITCH, "your name and reasons on public questions"),
 }
 SPACE = {
@@ -71,8 +74,8 @@ KEYS = (*OWN, *SPACE, "timezone")
 def settings(ctx: Context, arguments: str) -> Reply:
     """Show or change your settings, and those of a space that you moderate.
 
-    Yours are units, percentiles, weekly, reminders and public-name. A space's are hide, askers,
-    resolvers and timezone; from a direct chat, name the space with in:.
+    Yours are units, percentiles, weekly, reminders, drills and public-name. A space's are hide,
+    askers, resolvers and timezone; from a direct chat, name the space with in:.
     """
     name, rest = space_key(arguments)
     space = access.space_named(ctx, name or "here", f"/settings {rest}")

@@ -22,6 +22,8 @@ class Policy:
     admins: frozenset[str] = frozenset()
     allow: frozenset[str] = frozenset()  # empty allows anyone
     rate_limit: int = 0  # commands a minute per person; 0 for no limit
+    ai_model: str | None = None  # the AI is off until one is named
+    ai_daily_tokens: int = 2_000_000
 
 
 @dataclass

@@ -11,11 +11,14 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
 
 from bot.ports import SetupError
 from bot.store.acts import Acts
+from bot.store.ai import AiWork
 from bot.store.answers import Answers
 from bot.store.assignments import Assignments
+from bot.store.audits import Audits
 from bot.store.belongings import Belongings
 from bot.store.cards import Cards
 from bot.store.conversations import Conversations
+from bot.store.drills import Drills
 from bot.store.feeds import Feeds
 from bot.store.imported import Imported
 from bot.store.installations import Installations
@@ -25,6 +28,7 @@ from bot.store.migrate import migrate
 from bot.store.outbox import Outbox
 from bot.store.people import People
 from bot.store.proposals import Proposals
+from bot.store.pruning import Pruning
 from bot.store.questions import Questions
 from bot.store.scores import Scores
 from bot.store.search import Search
@@ -59,6 +63,10 @@ class Transaction:
         self.feeds = Feeds(connection)
         self.uploads = Uploads(connection)
         self.imported = Imported(connection)
+        self.drills = Drills(connection)
+        self.ai = AiWork(connection)
+        self.audits = Audits(connection)
+        self.pruning = Pruning(connection)
         self.jobs = Jobs(connection)
         self.outbox = Outbox(connection)
 

@@ -1,0 +1,1 @@
+"""The language model, and the pages that it is given to read."""

@@ -1,0 +1,7 @@
+"""Drill items, and what people answered."""
+
+from bot.store.rows import Rows
+
+
+class Drills(Rows):
+    pass

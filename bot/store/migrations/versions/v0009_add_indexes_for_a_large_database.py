@@ -1,0 +1,8 @@
+"""Add indexes for a large database."""
+
+revision = "0009"
+down_revision = "0008"
+
+
+def upgrade() -> None:
+    pass

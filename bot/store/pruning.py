@@ -1,0 +1,7 @@
+"""Removes rows that have done their job."""
+
+from bot.store.rows import Rows
+
+
+class Pruning(Rows):
+    pass
