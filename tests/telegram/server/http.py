@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 from aiohttp import web
 
-from tests.telegram.server.methods import Methods
 from tests.telegram.server.refusal import Refusal, bad_request, forbidden, too_many
 from tests.telegram.server.spec import Upload, arguments_for, fault_in, method_named, spec
+from tests.telegram.server.webhook import Webhook
 
 PATIENCE = 30
 
@@ -24,7 +24,7 @@ class Fault:
     retry_after: int
 
 
-class Server(Methods):
+class Server(Webhook):
     """Use as a context manager. Leaving it fails on any refusal that no test has claimed."""
 
     def __init__(self):
@@ -45,7 +45,7 @@ class Server(Methods):
         return self
 
     def __exit__(self, failure, *_):
-        asyncio.run_coroutine_threadsafe(self._runner.cleanup(), self._loop).result(PATIENCE)
+        asyncio.run_coroutine_threadsafe(self._close(), self._loop).result(PATIENCE)
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
         self._loop.close()
@@ -96,6 +96,10 @@ class Server(Methods):
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
         self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+
+    async def _close(self):
+        await self._runner.cleanup()
+        await self._stop_delivering()
 
     async def _answer(self, request):
         method = request.path.rpartition("/")[2]
@@ -158,23 +162,22 @@ class Server(Methods):
         limit, offset = arguments.get("limit", 100), arguments.get("offset", 0)
         if not 1 <= limit <= 100:
             raise bad_request("limit is out of range")
-        kinds = {field["name"] for field in spec()["types"]["Update"]["fields"]}
-        if not set(arguments.get("allowed_updates", [])) <= kinds:
-            raise bad_request("unknown type of update")
+        self._allow(arguments)
         self._wake()
         self._poll = poll = asyncio.Event()
         with self.changed:
-            self.allowed_updates = arguments.get("allowed_updates", self.allowed_updates)
             if offset < 0:
                 self.unconfirmed = self.unconfirmed[offset:]
             self.unconfirmed = [u for u in self.unconfirmed if u["update_id"] >= offset]
             self.changed.notify_all()
-        seconds = arguments.get("timeout", 0)
+        seconds, webhooks_set = arguments.get("timeout", 0), self.webhooks_set
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 while seconds and not self.unconfirmed and self._poll is poll:
                     await poll.wait()
                     poll.clear()
+                    if self.webhooks_set != webhooks_set:
+                        raise Refusal(409, "Conflict: terminated by setWebhook request")
         if self._poll is not poll:
             raise Refusal(409, "Conflict: terminated by other getUpdates request")
         return self.unconfirmed[:limit]
@@ -182,6 +185,7 @@ class Server(Methods):
     def _wake(self):
         if self._poll:
             self._poll.set()
+        self._deliver_waiting()
 
     def _record(self, refusal):
         with self.changed:

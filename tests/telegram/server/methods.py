@@ -18,7 +18,6 @@ class Methods(World):
     def __init__(self):
         super().__init__()
         self.flood = None
-        self.webhook = None
         self.menus = {}
         self.documents = {}  # what people have sent, by file id
         self.sent = []  # each message that the bot posted or edited, as it stood then
@@ -37,12 +36,6 @@ class Methods(World):
             "file_size": size,
             "file_path": f"d/{name}",
         }
-
-    def do_deleteWebhook(self, arguments):
-        self.webhook = None
-        if arguments.get("drop_pending_updates"):
-            self.unconfirmed.clear()
-        return True
 
     def do_setMyCommands(self, arguments):
         limits.check_menu(arguments["commands"])
