@@ -6,6 +6,7 @@ from enum import StrEnum
 from zoneinfo import ZoneInfo
 
 UTC_ZONE = ZoneInfo("UTC")
+AI_NAME = "The AI"
 
 
 @dataclass(frozen=True)

@@ -97,7 +97,7 @@ class Faults(logging.Handler):
 class Rig:
     """The office on an event loop of its own. Nothing ticks: `catch_up` does what is due."""
 
-    def __init__(self, url, platform, clock, *, policy=None, painter=None):
+    def __init__(self, url, platform, clock, *, policy=None, painter=None, ai=None):
         self.clock = clock
         self.store = Store(url)
         self.faults = Faults()
@@ -110,6 +110,7 @@ class Rig:
             painter or RealCharts(),
             self.clock,
             at_once=1,
+            ai=ai,
         )
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)

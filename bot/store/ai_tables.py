@@ -1,1 +1,54 @@
 """The tables of the AI teammate."""
+
+import sqlalchemy as sa
+
+from bot.store.columns import Instant, by, count, flag, need, numbered, of
+
+# One call's tokens: its worst case while it runs, then what it cost.
+ai_call = numbered(
+    "ai_call",
+    need("day", sa.Date, index=True),
+    by("person_id"),
+    sa.Column("workspace", sa.Text),
+    need("tokens", sa.BigInteger),
+)
+
+# What the AI has still to do. Nobody asked for one that has no identity.
+ai_task = numbered(
+    "ai_task",
+    need("kind", sa.Text),
+    of("identity", optional=True, index=True),
+    of("space", optional=True, index=True),
+    of("question", optional=True, index=True),
+    need("words", sa.Text),
+    sa.Column("thread", sa.Text),
+    need("asked_at", Instant),
+    need("due_at", Instant, index=True),
+    count("turn"),
+    count("attempts"),
+)
+
+# What a model made of a question: a forecast or a sweep for outcomes, or its declining either.
+ai_opinion = numbered(
+    "ai_opinion",
+    of("question", index=True),
+    need("kind", sa.Text),
+    need("model", sa.Text),
+    need("made_at", Instant),
+    flag("declined"),
+    # P(IK) for a forecast and P(True) for a sweep, in percent.
+    sa.Column("confidence", sa.Integer),
+    of("answer", optional=True, index=True),
+    # The figures before any correction, which is fitted on these.
+    sa.Column("raw", sa.JSON),
+)
+
+ai_evidence = numbered(
+    "ai_evidence",
+    of("ai_opinion", index=True),
+    of("person", optional=True, index=True),
+    need("label", sa.Text),
+    need("origin", sa.Text),
+    need("text", sa.Text),
+    need("read_at", Instant),
+)

@@ -8,8 +8,13 @@ from zoneinfo import ZoneInfo
 import sqlalchemy as sa
 
 from bot.store.rows import Rows, chunks, from_json, to_json
-from bot.store.tables import identity, person
-from domain.people import Identity, Person, Preferences
+from bot.store.tables import counter, identity, person
+from domain.people import AI_NAME, Identity, Person, Preferences
+
+# The counter named "ai" holds its id, which saves reading every person.
+_AI = person.select().where(
+    person.c.id == sa.select(counter.c.value).where(counter.c.name == "ai").scalar_subquery()
+)
 
 
 class People(Rows):
@@ -21,6 +26,22 @@ class People(Rows):
         return {
             row.id: _person(row) for chunk in chunks(ids) for row in self._select(person, id=chunk)
         }
+
+    def ai(self) -> Person | None:
+        """The AI, once it has acted. It has no identity, so nothing is ever sent to it."""
+        return next(map(_person, self._run(_AI)), None)
+
+    def enrol_ai(self, at: datetime) -> Person:
+        """Return the AI, making it if it is new."""
+        if found := self.ai():
+            return found
+        # The counter's row is the lock that keeps two processes from making one each.
+        self._upsert(counter, {"name": "ai:enrolling"}, value=1)
+        if found := self.ai():
+            return found
+        made = self._insert(person, name=AI_NAME, settings={}, is_ai=True, created_at=at)
+        self._upsert(counter, {"name": "ai"}, value=made)
+        return self.get(made)
 
     def save(self, changed: Person) -> None:
         self._update(
