@@ -1,7 +1,6 @@
 import os
-import shutil
 from contextlib import closing
-from uuid import uuid4
+from functools import cached_property
 
 import pytest
 import sqlalchemy as sa
@@ -9,6 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from bot.services.stocking import stock_bank
 from bot.store.database import Store
+from tests.databases import PostgresDatabases, SqliteFiles
 
 settings.register_profile(
     "seeded",
@@ -20,46 +20,112 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--postgres",
+        action="store_true",
+        help="run only the tests that use a database, on the server in TEST_POSTGRES_URL",
+    )
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "sqlite: about SQLite itself, so --postgres leaves it out")
+    if not config.option.postgres:
+        return
+    if "TEST_POSTGRES_URL" not in os.environ:
+        raise pytest.UsageError("--postgres needs a server: tools/with-postgres pytest --postgres")
+    if f"-m={config.option.markexpr}" in config.getini("addopts"):
+        config.option.markexpr = f"({config.option.markexpr}) or (postgres and not chaos)"
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.option.postgres:
+        config.hook.pytest_deselected(items=[each for each in items if not uses_postgres(each)])
+        items[:] = filter(uses_postgres, items)
+
+
+def uses_postgres(test):
+    follows_the_switch = "databases" in test.fixturenames and not test.get_closest_marker("sqlite")
+    return follows_the_switch or test.get_closest_marker("postgres")
+
+
 @pytest.fixture(scope="session")
-def migrated_template(tmp_path_factory):
-    path = tmp_path_factory.mktemp("template") / "likelier.db"
-    Store(f"sqlite:///{path}").close()
-    return path
-
-
-@pytest.fixture
-def sqlite_url(migrated_template, tmp_path):
-    """An empty database, copied because that is quicker than migrating."""
-    return f"sqlite:///{shutil.copy(migrated_template, tmp_path)}"
-
-
-@pytest.fixture
-def postgres_url():
-    """An empty database on the server that `make test-postgres` started."""
-    server = sa.make_url(os.environ["TEST_POSTGRES_URL"])
-    name = f"test_{uuid4().hex}"
-    engine = sa.create_engine(server, isolation_level="AUTOCOMMIT")
+def postgres_server():
+    engine = sa.create_engine(os.environ["TEST_POSTGRES_URL"], isolation_level="AUTOCOMMIT")
     with engine.connect() as connection:
-        connection.exec_driver_sql(f"CREATE DATABASE {name}")
-        yield server.set(database=name).render_as_string(hide_password=False)
-        connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+        yield connection
     engine.dispose()
 
 
-@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.postgres)])
-def database_url(request):
-    return request.getfixturevalue(f"{request.param}_url")
+class Templates:
+    """A migrated database and a stocked one, each made when it is first needed."""
+
+    def __init__(self, databases):
+        self._databases = databases
+
+    @cached_property
+    def migrated(self):
+        Store(url := self._databases.blank()).close()
+        return url
+
+    @cached_property
+    def stocked(self):
+        with closing(Store(url := self._databases.copy(self.migrated))) as store:
+            stock_bank(store)
+        return url
 
 
 @pytest.fixture(scope="session")
-def stocked_template(migrated_template, tmp_path_factory):
-    path = shutil.copy(migrated_template, tmp_path_factory.mktemp("stocked"))
-    with closing(Store(f"sqlite:///{path}")) as store:
-        stock_bank(store)
-    return path
+def sqlite_templates(tmp_path_factory):
+    return Templates(SqliteFiles(tmp_path_factory.mktemp("templates")))
+
+
+@pytest.fixture(scope="session")
+def postgres_templates(postgres_server):
+    with closing(PostgresDatabases(postgres_server)) as databases:
+        yield Templates(databases)
 
 
 @pytest.fixture
-def bank_url(stocked_template, tmp_path):
+def on_postgres(request):
+    """With --postgres, unless the test asks for SQLite or for one database of each kind."""
+    stays = request.node.get_closest_marker("sqlite") or "postgres_url" in request.fixturenames
+    return request.config.option.postgres and not stays
+
+
+@pytest.fixture
+def templates(request, on_postgres):
+    return request.getfixturevalue("postgres_templates" if on_postgres else "sqlite_templates")
+
+
+@pytest.fixture
+def databases(request, on_postgres, tmp_path):
+    """Makes blank databases and copies, on SQLite or, with --postgres, on PostgreSQL."""
+    server = on_postgres and request.getfixturevalue("postgres_server")
+    with closing(PostgresDatabases(server) if server else SqliteFiles(tmp_path)) as made:
+        yield made
+
+
+@pytest.fixture
+def database_url(databases, templates):
+    """A database with its tables, and nothing in them."""
+    return databases.copy(templates.migrated)
+
+
+@pytest.fixture
+def bank_url(databases, templates):
     """A database that holds the bank, as a real one does."""
-    return f"sqlite:///{shutil.copy(stocked_template, tmp_path / 'bank.db')}"
+    return databases.copy(templates.stocked)
+
+
+@pytest.fixture
+def sqlite_url(database_url):
+    """Another name for `database_url`, so it too follows --postgres."""
+    return database_url
+
+
+@pytest.fixture
+def postgres_url(postgres_server):
+    """A PostgreSQL database with no tables, for a test that is marked `postgres`."""
+    with closing(PostgresDatabases(postgres_server)) as made:
+        yield made.blank()

@@ -58,8 +58,8 @@ def play_the_whole_job(folder, **options):
     assert Path(chart).read_bytes().startswith(b"\x89PNG")
 
 
-def test_a_script_does_the_whole_job(tmp_path):
-    play_the_whole_job(tmp_path)
+def test_a_script_does_the_whole_job(tmp_path, databases):
+    play_the_whole_job(tmp_path, database_url=databases.blank())
 
 
 @pytest.mark.install
@@ -72,18 +72,18 @@ def test_the_wheel_does_the_whole_job_outside_the_checkout(tmp_path):
     play_the_whole_job(tmp_path, program=tmp_path / "env/bin/likelier")
 
 
-def test_the_readmes_conversation_is_real(tmp_path):
+def test_the_readmes_conversation_is_real(tmp_path, bank_url):
     shown = re.search(r"```text\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S)[1]
     typed = "\n".join(re.findall(r"^you> (.*)", shown, re.M))
-    printed = iter(run(tmp_path, typed=typed).stdout.splitlines())
+    printed = iter(run(tmp_path, typed=typed, database_url=bank_url).stdout.splitlines())
     for line in shown.splitlines():
         assert line in printed, f"not printed, or not in this order: {line}"
 
 
-def test_the_clock_is_refused_where_there_are_real_people(tmp_path, sqlite_url):
-    with closing(Store(sqlite_url)) as store:
+def test_the_clock_is_refused_where_there_are_real_people(tmp_path, database_url):
+    with closing(Store(database_url)) as store:
         store.write(lambda tx: tx.people.enrol("slack", "T1", "U1", "ana", MONDAY))
-    done = run(tmp_path, "chat", "--clock", "2027-03-01", database_url=sqlite_url)
+    done = run(tmp_path, "chat", "--clock", "2027-03-01", database_url=database_url)
     assert done.returncode == 2
     assert "Slack or Telegram people" in done.stderr
 
@@ -107,9 +107,10 @@ def test_bad_input_is_one_line_and_status_2(tmp_path, arguments, settings, named
     assert "hunter2" not in line
 
 
-def test_settings_are_read_from_a_dot_env_file(tmp_path):
+def test_settings_are_read_from_a_dot_env_file(tmp_path, bank_url):
     (tmp_path / ".env").write_text("LIKELIER_ADMINS=telegram:1, terminal:you\nOTHER=1\n")
-    assert "You moderate: public." in run(tmp_path, "chat", typed="/whoami").stdout
+    done = run(tmp_path, "chat", typed="/whoami", database_url=bank_url)
+    assert "You moderate: public." in done.stdout
 
 
 def test_the_server_never_imports_matplotlib():

@@ -8,7 +8,7 @@ from tests.chatting import chatting
 
 
 @pytest.fixture(params=["terminal", "telegram", "slack"])
-def chat(request, sqlite_url):
+def chat(request, database_url):
     module = import_module(f"tests.{request.param}.driver")
-    with chatting(sqlite_url, getattr(module, f"{request.param.capitalize()}Driver")) as opened:
+    with chatting(database_url, getattr(module, f"{request.param.capitalize()}Driver")) as opened:
         yield opened

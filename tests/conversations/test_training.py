@@ -2,7 +2,7 @@ import pytest
 
 
 @pytest.fixture
-def sqlite_url(bank_url):
+def database_url(bank_url):
     return bank_url
 
 

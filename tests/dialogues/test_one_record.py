@@ -1,9 +1,8 @@
 import re
-import sqlite3
-from contextlib import closing
 
 import pytest
 
+from tests.databases import everything_in
 from tests.dialogues.in_process import board_json, in_process, link, score_json
 
 
@@ -83,8 +82,8 @@ def test_a_code_works_once_and_not_after_a_channel_has_seen_it(chat):
     """)
 
 
-def test_forgetme_erases_a_person_and_recomputes_the_board(sqlite_url):
-    with in_process(sqlite_url) as chat:
+def test_forgetme_erases_a_person_and_recomputes_the_board(database_url):
+    with in_process(database_url) as chat:
         chat.play("""
             [in #team]
             ana> /whoami
@@ -112,7 +111,7 @@ def test_forgetme_erases_a_person_and_recomputes_the_board(sqlite_url):
         """)
         relative = [(row["forecaster"], row["relative"]) for row in board_json(chat, "ana")]
         assert relative == [("ana", pytest.approx(-0.12)), ("raj", pytest.approx(0.12))]
-    with closing(sqlite3.connect(sqlite_url.removeprefix("sqlite:///"))) as connection:
-        everything = "\n".join(connection.iterdump())
+    everything = everything_in(database_url)
+    assert "Will it rain?" in everything
     assert "zebedee" not in everything
     assert "quagga" not in everything

@@ -1,8 +1,6 @@
 """Whatever is done, in whatever order, the stored scores equal a fresh computation."""
 
-import shutil
 from contextlib import ExitStack
-from itertools import count
 
 import pytest
 from hypothesis import settings
@@ -24,15 +22,14 @@ OUTCOMES = {
 
 
 @pytest.mark.simulation
-def test_stored_scores_always_equal_a_fresh_computation(migrated_template, tmp_path):
-    copies, scored = count(), set()
+def test_stored_scores_always_equal_a_fresh_computation(database_url, databases):
+    scored = set()
 
     class Team(RuleBasedStateMachine):
         def __init__(self):
             super().__init__()
             self.stack = ExitStack()
-            path = shutil.copy(migrated_template, tmp_path / f"{next(copies)}.db")
-            self.chat = self.stack.enter_context(in_process(f"sqlite:///{path}"))
+            self.chat = self.stack.enter_context(in_process(databases.copy(database_url)))
             self.chat.play("""
                 [in #team]
                 ana> /ask Will it rain? 70%

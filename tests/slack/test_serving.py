@@ -4,15 +4,16 @@ import json
 import os
 import signal
 import socket
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+from datetime import UTC, datetime
 from pathlib import Path
 
 import jsonschema
 import pytest
 
+from bot.store.tables import job
+from tests.databases import connected
 from tests.slack.browser import SECRET_KEY, Browser
 from tests.slack.server import specs
 from tests.slack.server.service import WAIT_SECONDS, wait_for
@@ -62,11 +63,11 @@ class Serving:
 
 
 @pytest.fixture
-def serve(slack, tmp_path, sqlite_url):
+def serve(slack, tmp_path, database_url):
     started = []
 
     def start(**changes):
-        started.append(Serving(slack, tmp_path, sqlite_url, **changes))
+        started.append(Serving(slack, tmp_path, database_url, **changes))
         return started[-1]
 
     yield start
@@ -77,12 +78,12 @@ def serve(slack, tmp_path, sqlite_url):
 
 def bring_the_prompt_forward(database_url):
     """The process keeps real time, and a prompt can be set no sooner than the next minute."""
-    with closing(sqlite3.connect(database_url.removeprefix("sqlite:///"), WAIT_SECONDS)) as db, db:
-        db.execute("UPDATE job SET due_at = datetime('now') WHERE kind = 'prompt'")
+    with connected(database_url) as connection:
+        connection.execute(job.update().filter_by(kind="prompt").values(due_at=datetime.now(UTC)))
 
 
 @pytest.mark.parametrize("mode", ["socket", "http"])
-def test_from_asking_to_the_chart(slack, serve, sqlite_url, ana, bo, launch):
+def test_from_asking_to_the_chart(slack, serve, database_url, ana, bo, launch):
     slack.state.users[ana].admin = True  # so that she moderates, however slow her first look-up
     serving = serve().ready()
     direct = slack.state.direct(bo)
@@ -96,7 +97,7 @@ def test_from_asking_to_the_chart(slack, serve, sqlite_url, ana, bo, launch):
     slack.expect("#2 How many sign-ups in March?", channel=launch, only_for=None)
     slack.write(bo, "daily 09:00")
     slack.expect("09:00", channel=direct)
-    bring_the_prompt_forward(sqlite_url)
+    bring_the_prompt_forward(database_url)
     assert "How many sign-ups" in slack.expect("daily questions", channel=direct).seen
     slack.slash(bo, direct, "/p10 960 p50 1000 p90 1040")
     assert "1040" in slack.expect("960", channel=direct).seen.replace(",", "")

@@ -1,12 +1,12 @@
 """The real bot in two workspaces that added it by "Add to Slack"."""
 
 from functools import partial
-from pathlib import Path
 
 import pytest
 
 from bot.services.context import Policy
 from tests.chatting import chatting
+from tests.databases import everything_in
 from tests.slack.browser import OAUTH, Browser
 from tests.slack.driver import SlackDriver
 from tests.slack.person import Person
@@ -22,9 +22,9 @@ def policy():
 
 
 @pytest.fixture
-def chat(sqlite_url, policy):
+def chat(database_url, policy):
     driver = partial(SlackDriver, bot_token=None, oauth=OAUTH)
-    with chatting(sqlite_url, driver, policy=policy) as opened:
+    with chatting(database_url, driver, policy=policy) as opened:
         runner = opened.rig.run(listen(opened.driver.platform, opened.driver.slack))
         yield opened
         opened.rig.run(runner.cleanup())
@@ -52,7 +52,9 @@ def zoe(chat, slack, away):
     return Person(chat, away, "zoe", away.add_channel("team"))
 
 
-def test_two_workspaces_share_the_public_space_and_nothing_else(slack, away, ana, zoe, sqlite_url):
+def test_two_workspaces_share_the_public_space_and_nothing_else(
+    slack, away, ana, zoe, database_url, tmp_path
+):
     ana.types("/ask Will the merger close? 80%")
     ana.types("/ask Will it snow in Oslo? in:public", slack.state.direct(ana.id))
     for command in ("show 1", "answer 1 70", "resolve 1 yes"):
@@ -62,8 +64,9 @@ def test_two_workspaces_share_the_public_space_and_nothing_else(slack, away, ana
     assert away.shown("merger") == []
     assert "merger" not in zoe.opens_home().seen
 
-    database = Path(sqlite_url.removeprefix("sqlite:///"))
-    stored = b"".join(each.read_bytes() for each in database.parent.glob(f"{database.name}*"))
+    # On SQLite the files are searched too, for a row that was written and then replaced.
+    files = b"".join(each.read_bytes() for each in tmp_path.glob("*.db*"))
+    stored = everything_in(database_url).encode() + files
     assert b"merger" in stored
     assert b"xoxb-" not in stored
 

@@ -1,12 +1,16 @@
 """Case 9: the process dies at each commit of a resolution in turn."""
 
-import shutil
 from contextlib import suppress
 from itertools import count
 
 import sqlalchemy as sa
 
 from tests.dialogues.in_process import in_process
+
+ONLY_READS = {
+    "sqlite": "SELECT * FROM pragma_query_only",
+    "postgresql": "SELECT current_setting('transaction_read_only')::boolean",
+}
 
 
 class Death:
@@ -17,7 +21,7 @@ class Death:
         self.came = False
 
     def __call__(self, connection):
-        if connection.exec_driver_sql("SELECT * FROM pragma_query_only").scalar():
+        if connection.exec_driver_sql(ONLY_READS[connection.dialect.name]).scalar():
             return
         self.left -= 1
         if self.left < 0:
@@ -26,8 +30,8 @@ class Death:
             raise OSError("killed")
 
 
-def test_case_9_a_resolution_is_whole_or_absent_after_a_restart(sqlite_url, tmp_path):
-    with in_process(sqlite_url) as chat:
+def test_case_9_a_resolution_is_whole_or_absent_after_a_restart(database_url, databases):
+    with in_process(database_url) as chat:
         chat.play("""
             [in #team]
             ana> /ask Will it rain?
@@ -35,9 +39,7 @@ def test_case_9_a_resolution_is_whole_or_absent_after_a_restart(sqlite_url, tmp_
         """)
     ends = set()
     for commits in count():
-        url = "sqlite:///" + shutil.copy(
-            sqlite_url.removeprefix("sqlite:///"), f"{tmp_path}/{commits}"
-        )
+        url = databases.copy(database_url)
         death = Death(commits)
         with in_process(url) as chat:
             sa.event.listen(sa.Engine, "commit", death)

@@ -13,6 +13,7 @@ from bot.ports import SetupError
 from bot.store import tables
 from bot.store.database import Store
 from bot.store.migrate import migrate
+from tests.databases import connected, everything_in
 
 FIRST_SCHEMA_ROWS = (
     "INSERT INTO person VALUES (1, 'ana', 'UTC', '{}', false, '2027-03-01 09:00:00')",
@@ -43,13 +44,8 @@ def test_the_migrations_make_the_schema_that_the_code_uses(store, database_url):
     engine.dispose()
 
 
-@pytest.mark.parametrize("kind", ["sqlite", pytest.param("postgres", marks=pytest.mark.postgres)])
-def test_an_upgrade_from_the_first_schema_keeps_every_row(kind, request, tmp_path):
-    url = (
-        f"sqlite:///{tmp_path}/old.db"
-        if kind == "sqlite"
-        else request.getfixturevalue("postgres_url")
-    )
+def test_an_upgrade_from_the_first_schema_keeps_every_row(databases):
+    url = databases.blank()
     engine = sa.create_engine(url)
     migrate(engine, "0001")
     with engine.begin() as connection:
@@ -64,11 +60,21 @@ def test_an_upgrade_from_the_first_schema_keeps_every_row(kind, request, tmp_pat
     assert [str(each) for each in answer.values.each] == ["7/10", "3/10"]
 
 
-def test_sqlite_never_reuses_an_id(sqlite_url):
-    with closing(sqlite3.connect(sa.make_url(sqlite_url).database)) as connection:
+@pytest.mark.sqlite
+def test_sqlite_never_reuses_an_id(database_url):
+    with closing(sqlite3.connect(sa.make_url(database_url).database)) as connection:
         made = dict(connection.execute("SELECT name, sql FROM sqlite_master WHERE type = 'table'"))
     numbered = [name for name, table in tables.metadata.tables.items() if "id" in table.c]
     assert [name for name in numbered if "AUTOINCREMENT" not in made[name]] == []
+
+
+def test_a_newer_release_keeps_its_rows(database_url):
+    with connected(database_url) as connection:
+        connection.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
+    before = everything_in(database_url)
+    with pytest.raises(SetupError, match="newer Likelier"):
+        Store(database_url)
+    assert everything_in(database_url) == before
 
 
 def test_a_database_from_a_newer_release_is_refused_untouched(tmp_path):
@@ -84,10 +90,8 @@ def test_a_database_from_a_newer_release_is_refused_untouched(tmp_path):
     assert path.read_bytes() == before
 
 
-@pytest.mark.parametrize("kind", ["sqlite", pytest.param("postgres", marks=pytest.mark.postgres)])
-def test_several_processes_can_start_on_an_empty_database_at_once(kind, request, tmp_path):
-    empty = f"sqlite:///{tmp_path}/new.db"
-    url = empty if kind == "sqlite" else request.getfixturevalue("postgres_url")
+def test_several_processes_can_start_on_an_empty_database_at_once(databases):
+    url = databases.blank()
     code = f"from bot.store.database import Store; Store({url!r})"
 
     def start(_):
