@@ -34,7 +34,7 @@ class Webhook(Methods):
         self.webhooks_set = 0
         self.deliveries = []
         self._max_connections = 40
-        self._last_error = {}
+        self.webhook_error = None  # (Unix time, why) of the last delivery that failed
         self._lanes = {}
 
     def do_setWebhook(self, arguments):
@@ -71,7 +71,9 @@ class Webhook(Methods):
         if self.allowed_updates:
             info["allowed_updates"] = self.allowed_updates
         if self.webhook:
-            info |= {"max_connections": self._max_connections, **self._last_error}
+            info["max_connections"] = self._max_connections
+        if self.webhook_error:
+            info["last_error_date"], info["last_error_message"] = self.webhook_error
         return info
 
     def _allow(self, arguments):
@@ -104,7 +106,7 @@ class Webhook(Methods):
                 why = (
                     f"Wrong response from the webhook: {status}" if status else "Connection failed"
                 )
-                self._last_error = {"last_error_date": int(time.time()), "last_error_message": why}
+                self.webhook_error = (int(time.time()), why)
             await asyncio.sleep(pause)
             pause = min(2 * pause, _LONGEST_PAUSE)
         del self._lanes[lane]
