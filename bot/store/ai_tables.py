@@ -32,6 +32,7 @@ ai_task = numbered(
 ai_opinion = numbered(
     "ai_opinion",
     of("question", index=True),
+    need("revision", sa.Integer),
     need("kind", sa.Text),
     need("model", sa.Text),
     need("made_at", Instant),

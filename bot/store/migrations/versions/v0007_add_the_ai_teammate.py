@@ -72,6 +72,7 @@ def upgrade() -> None:
         "ai_opinion",
         sa.Column("id", Id, nullable=False),
         sa.Column("question_id", Id, nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("model", sa.Text(), nullable=False),
         sa.Column("made_at", sa.DateTime(), nullable=False),

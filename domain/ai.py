@@ -1,0 +1,54 @@
+"""What the AI is asked to do, what it reads, and what it makes of that."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from domain.answers import Values
+
+
+class Errand(StrEnum):
+    DRAFT = "draft"
+    FORECAST = "forecast"
+    RESOLVE = "resolve"
+
+
+@dataclass(frozen=True)
+class Task:
+    id: int
+    kind: Errand
+    asked_at: datetime
+    identity_id: int | None = None  # None where a space has every question answered
+    space_id: int | None = None  # the channel that it was asked in, if it was in one
+    question_id: int | None = None
+    words: str = ""  # a topic, or pasted evidence
+    thread: str | None = None
+    turn: int = 0  # moves on with each claim, which shuts out an earlier worker
+    attempts: int = 0
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """As the model was shown it, so that quotes are checked against the same words."""
+
+    label: str  # E1, E2
+    origin: str  # a page's address, or how else it came
+    text: str
+    read_at: datetime
+    person_id: int | None = None  # who pasted it
+
+
+@dataclass(frozen=True)
+class Opinion:
+    """A forecast or a sweep for outcomes, or the declining of one."""
+
+    question_id: int
+    revision: int  # of the question
+    kind: Errand
+    model: str
+    made_at: datetime
+    declined: bool
+    confidence: int | None = None  # in percent: P(IK) for a forecast, P(True) for a sweep
+    answer_id: int | None = None
+    raw: Values | None = None  # before any correction
+    id: int = 0
