@@ -52,6 +52,9 @@ class Settings(BaseSettings):
     ai_url: str | None = None
     ai_key: SecretStr | None = None
     ai_daily_tokens: int = Field(default=Policy.ai_daily_tokens, ge=0)
+    ai_timeout: float = Field(default=120, gt=0, le=600)  # seconds for one call
+    ai_search: bool = False
+    ai_thinking_tokens: int = Field(default=0, ge=0)
 
     @field_validator("admins", "allow")
     @classmethod
