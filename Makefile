@@ -11,7 +11,7 @@ test: .venv/installed-dev
 	$(BIN)/pytest -q -n auto --dist worksteal
 
 test-postgres: .venv/installed-dev
-	tools/with-postgres $(BIN)/pytest -q -n auto -m postgres
+	tools/with-postgres $(BIN)/pytest -q -n auto --dist worksteal --postgres
 
 test-simulations: .venv/installed-dev
 	$(BIN)/pytest -q -n auto --dist worksteal -m 'simulation and not postgres'

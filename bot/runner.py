@@ -29,10 +29,10 @@ class Runner:
         self._traits = {name: platform.traits for name, platform in platforms.items()}
 
     async def read(self, at: datetime, job: Callable[[Work], T]) -> T:
-        return await asyncio.to_thread(self.store.read, lambda tx: job(self._work(tx, at)))
+        return await asyncio.wrap_future(self.store.read_soon(lambda tx: job(self._work(tx, at))))
 
     async def write(self, at: datetime, job: Callable[[Work], T]) -> T:
-        return await asyncio.to_thread(self.store.write, lambda tx: job(self._work(tx, at)))
+        return await asyncio.wrap_future(self.store.write_soon(lambda tx: job(self._work(tx, at))))
 
     async def with_lookups(
         self,

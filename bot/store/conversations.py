@@ -78,11 +78,15 @@ class Conversations(Rows):
         """Record a delivery key. False if it has been here before."""
         return self._insert_new(receipt, key=key, received_at=at) is not None
 
+    def has_received(self, key: str) -> bool:
+        return bool(self._select(receipt, key=key))
+
     def token_for(self, command: str, person_id: int | None, at: datetime) -> str:
         """Return a short stand-in for a command. It goes when its person does."""
         digest = hashlib.sha256(f"{person_id} {command}".encode()).digest()[:18]
         token = TOKEN_MARK + urlsafe_b64encode(digest).decode()
-        self._insert_new(action, token=token, command=command, person_id=person_id, created_at=at)
+        # Handed out again, it is young again, or pruning would break a button sent today.
+        self._upsert(action, {"token": token}, command=command, person_id=person_id, created_at=at)
         return token
 
     def command_for(self, token: str) -> str | None:

@@ -1,13 +1,13 @@
-"""Connections and transactions, on SQLite or PostgreSQL."""
+"""Transactions, on SQLite or PostgreSQL."""
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from pathlib import Path
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import Any, TypeVar
 
 import sqlalchemy as sa
-from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
+from sqlalchemy.exc import SQLAlchemyError
 
 from bot.ports import SetupError
 from bot.store.acts import Acts
@@ -15,10 +15,13 @@ from bot.store.ai import AiWork
 from bot.store.answers import Answers
 from bot.store.assignments import Assignments
 from bot.store.audits import Audits
+from bot.store.batching import Batches
 from bot.store.belongings import Belongings
 from bot.store.cards import Cards
 from bot.store.conversations import Conversations
 from bot.store.drills import Drills
+from bot.store.engines import CONNECTIONS, SETTING, connect
+from bot.store.faults import DeadlockError, UnavailableError, first_line, translated
 from bot.store.feeds import Feeds
 from bot.store.imported import Imported
 from bot.store.installations import Installations
@@ -33,13 +36,11 @@ from bot.store.questions import Questions
 from bot.store.scores import Scores
 from bot.store.search import Search
 from bot.store.spaces import Spaces
+from bot.store.statements import forget, run_on_driver
 from bot.store.training import Training
 from bot.store.uploads import Uploads
 
 T = TypeVar("T")
-SETTING = "LIKELIER_DATABASE_URL"
-BUSY_SECONDS = 15
-DEADLOCK = "40P01"
 TRIES = 4
 
 
@@ -72,18 +73,31 @@ class Transaction:
 
 
 class Store:
-    """Opens a database and brings its schema up to date, or raises `SetupError`."""
+    """Opens a database and brings its schema up to date, or raises `SetupError`.
 
-    def __init__(self, url: str) -> None:
-        self._engine = _engine(url)
+    A transaction raises `UnavailableError` while the database cannot work. Its `work` may be run
+    more than once, so it must have no effect elsewhere.
+    """
+
+    def __init__(self, url: str, *, upgrade: bool = True) -> None:
+        self.url = url
+        self._engine = connect(url)
+        self._reader = connect(url, only_reads=True)
+        self._sqlite = self._engine.dialect.name == "sqlite"
         # SQLite has one writer, and waiting on a lock is fairer than its sleep-and-retry.
-        sqlite = self._engine.dialect.name == "sqlite"
-        self._writer: AbstractContextManager[Any] = threading.Lock() if sqlite else nullcontext()
+        self._turn: AbstractContextManager[Any] = (
+            threading.Lock() if self._sqlite else nullcontext()
+        )
+        self._batches = Batches(self._writing)
+        # Apart, so that writers waiting for a lock cannot keep the readers out.
+        self._readers = ThreadPoolExecutor(CONNECTIONS, "reader")
+        self._writers = ThreadPoolExecutor(CONNECTIONS, "writer")
         try:
-            migrate(self._engine)
+            if upgrade:
+                migrate(self._engine)
         except SQLAlchemyError as error:
             self.close()
-            cause = str(getattr(error, "orig", error)).strip().splitlines()[0]
+            cause = first_line(error)
             raise SetupError(f"The database in {SETTING} cannot be opened: {cause}") from None
         except SetupError:
             self.close()
@@ -91,70 +105,52 @@ class Store:
 
     def read(self, work: Callable[[Transaction], T]) -> T:
         """Run `work` on one consistent view of the data, taking no write lock."""
-        with self._begin(writes=False) as tx:
-            return work(tx)
+        with self._begin(writes=False) as connection:
+            return work(Transaction(connection))
 
     def write(self, work: Callable[[Transaction], T]) -> T:
         """Run `work` and commit. Any exception rolls it back; a deadlock runs it again."""
-        tries = 1
-        while True:
-            try:
-                with self._writer, self._begin(writes=True) as tx:
-                    return work(tx)
-            except DBAPIError as error:
-                if getattr(error.orig, "sqlstate", None) != DEADLOCK or tries == TRIES:
-                    raise
-                tries += 1
+        for _ in range(TRIES):
+            with suppress(DeadlockError), self._writing() as connection:
+                return work(Transaction(connection))
+        raise UnavailableError("deadlock detected")
+
+    def read_soon(self, work: Callable[[Transaction], T]) -> Future[T]:
+        """`read`, on another thread."""
+        return self._readers.submit(self.read, work)
+
+    def write_soon(self, work: Callable[[Transaction], T]) -> Future[T]:
+        """`write`, on another thread. PostgreSQL shares commits by itself."""
+        if self._sqlite:
+            return self._batches.submit(lambda connection: work(Transaction(connection)))
+        return self._writers.submit(self.write, work)
 
     def close(self) -> None:
-        self._engine.dispose()
+        self._batches.close()
+        for threads, engine in ((self._readers, self._reader), (self._writers, self._engine)):
+            threads.shutdown(cancel_futures=True)
+            engine.dispose()
 
     @contextmanager
-    def _begin(self, *, writes: bool) -> Iterator[Transaction]:
-        with self._engine.connect() as connection:
-            if connection.dialect.name == "sqlite":
-                connection.exec_driver_sql(f"PRAGMA query_only={int(not writes)}")
-                connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
-            elif not writes:
-                connection.execution_options(
-                    isolation_level="REPEATABLE READ", postgresql_readonly=True
-                )
-            yield Transaction(connection)
-            connection.commit()
+    def _writing(self) -> Iterator[sa.Connection]:
+        with self._turn, self._begin(writes=True) as connection:
+            yield connection
 
-
-def _engine(text: str) -> sa.Engine:
-    try:
-        url = sa.make_url(text)
-    except (ArgumentError, ValueError):
-        raise SetupError(f"{SETTING} is not a URL such as sqlite:///likelier.db.") from None
-    # Parameters are hidden from error texts, because logs must hold no answers.
-    options: dict[str, Any] = {"hide_parameters": True, "pool_size": 8, "max_overflow": 24}
-    backend = url.get_backend_name()
-    if backend in ("postgres", "postgresql"):
-        url = url.set(drivername="postgresql+psycopg")
+    @contextmanager
+    def _begin(self, *, writes: bool) -> Iterator[sa.Connection]:
+        committing = False
         try:
-            return sa.create_engine(url, pool_pre_ping=True, **options)
-        except ImportError:
-            raise SetupError(
-                f'{SETTING} names PostgreSQL: install the extra with pip install ".[postgres]".'
-            ) from None
-    if backend != "sqlite":
-        raise SetupError(f"{SETTING} must name an SQLite or a PostgreSQL database.")
-    if not url.database or url.database == ":memory:":
-        raise SetupError(f"{SETTING} must name a file, such as sqlite:///likelier.db.")
-    try:
-        Path(url.database).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise SetupError(f"The folder in {SETTING} cannot be made: {error.strerror}.") from None
-    # With no isolation level the driver starts no transactions, so ours can be IMMEDIATE.
-    driver = {"timeout": BUSY_SECONDS, "isolation_level": None}
-    engine = sa.create_engine(url.set(drivername="sqlite"), connect_args=driver, **options)
-    sa.event.listen(engine, "connect", _configure_sqlite)
-    return engine
-
-
-def _configure_sqlite(connection: Any, _record: Any) -> None:
-    connection.execute("PRAGMA synchronous=FULL")
-    connection.execute("PRAGMA foreign_keys=ON")
-    connection.execute("PRAGMA secure_delete=ON")  # what /forgetme deletes leaves the file
+            with (self._engine if writes else self._reader).connect() as connection:
+                connection.begin()
+                if self._sqlite:
+                    run_on_driver(connection, "BEGIN IMMEDIATE" if writes else "BEGIN")
+                try:
+                    yield connection
+                finally:
+                    forget(connection)
+                committing = True
+                connection.commit()
+        except SQLAlchemyError as error:
+            if ours := translated(error, writes=writes, committing=committing):
+                raise ours from None
+            raise

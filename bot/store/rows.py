@@ -10,6 +10,8 @@ import sqlalchemy as sa
 from pydantic import TypeAdapter
 from sqlalchemy.dialects import postgresql, sqlite
 
+from bot.store.statements import Statement
+
 T = TypeVar("T")
 CHUNK = 500  # well under both databases' limits on parameters
 
@@ -27,11 +29,18 @@ class Rows:
 
         With `lock`, other writers that lock them wait until this transaction ends.
         """
-        columns = tuple((name, isinstance(value, list)) for name, value in equal.items())
-        return self._run(_selection(table, columns, lock), equal).all()
+        several = [name for name, value in equal.items() if isinstance(value, list)]
+        if any(len(equal[name]) != 1 for name in several):
+            return self._run(_selection(table, tuple(equal), tuple(several), lock), equal).all()
+        equal.update((name, equal[name][0]) for name in several)
+        return _plain_selection(table, tuple(equal), lock).run(self._connection, equal)
+
+    def _quick(self, statement: Statement, **values: Any) -> Sequence[Any]:
+        """For what runs with every message; `_run` takes any statement, at ten times the cost."""
+        return statement.run(self._connection, values)
 
     def _insert(self, table: sa.Table, **values: Any) -> int:
-        new_id: int = self._run(_insertion(table), values).scalar_one()
+        new_id: int = _insertion(table).run(self._connection, values)[0].id
         return new_id
 
     def _insert_many(self, table: sa.Table, rows: Sequence[Mapping[str, Any]]) -> None:
@@ -54,45 +63,60 @@ class Rows:
 
     def _insert_new(self, table: sa.Table, **values: Any) -> Any:
         """Insert unless a unique key is taken. Return the row's first column, or None if it was."""
-        return self._run(_new_insertion(self._dialect, table), values).scalar()
+        rows = _new_insertion(self._dialect, table).run(self._connection, values)
+        return rows[0][0] if rows else None
 
     def _upsert(self, table: sa.Table, key: Mapping[str, Any], **values: Any) -> None:
-        self._run(_upsertion(self._dialect, table, tuple(key), tuple(values)), {**key, **values})
+        upsertion = _upsertion(self._dialect, table, tuple(key), tuple(values))
+        upsertion.run(self._connection, {**key, **values})
 
     def _update(self, table: sa.Table, row_id: int, **values: Any) -> None:
-        self._run(table.update().where(table.c.id == row_id).values(**values))
+        if any(isinstance(value, sa.ClauseElement) for value in values.values()):
+            self._run(table.update().where(table.c.id == row_id).values(**values))
+        else:
+            _updating(table).run(self._connection, {"row_id": row_id, **values})
 
 
 # Building a statement costs several times what running it does, so the common ones are kept.
 @cache
 def _selection(
-    table: sa.Table, columns: tuple[tuple[str, bool], ...], lock: bool
+    table: sa.Table, names: tuple[str, ...], several: tuple[str, ...], lock: bool
 ) -> sa.Select[Any]:
     query = table.select().order_by(*table.primary_key)
-    for name, several in columns:
+    for name in names:
         column = table.c[name]
-        value = sa.bindparam(name, type_=column.type, expanding=several)
-        query = query.where(column.in_(value) if several else column == value)
+        value = sa.bindparam(name, type_=column.type, expanding=name in several)
+        query = query.where(column.in_(value) if name in several else column == value)
     return query.with_for_update(key_share=True) if lock else query
 
 
 @cache
-def _insertion(table: sa.Table) -> sa.Executable:
-    return table.insert().returning(table.c.id)
+def _plain_selection(table: sa.Table, names: tuple[str, ...], lock: bool) -> Statement:
+    return Statement(_selection(table, names, (), lock))
 
 
 @cache
-def _new_insertion(dialect: ModuleType, table: sa.Table) -> Any:
-    return dialect.insert(table).on_conflict_do_nothing().returning(table.c[0])
+def _insertion(table: sa.Table) -> Statement:
+    return Statement(table.insert().returning(table.c.id))
+
+
+@cache
+def _new_insertion(dialect: ModuleType, table: sa.Table) -> Statement:
+    return Statement(dialect.insert(table).on_conflict_do_nothing().returning(table.c[0]))
 
 
 @cache
 def _upsertion(
     dialect: ModuleType, table: sa.Table, key: tuple[str, ...], others: tuple[str, ...]
-) -> Any:
+) -> Statement:
     insert = dialect.insert(table)
     changes = {name: insert.excluded[name] for name in others}
-    return insert.on_conflict_do_update(index_elements=key, set_=changes)
+    return Statement(insert.on_conflict_do_update(index_elements=key, set_=changes))
+
+
+@cache
+def _updating(table: sa.Table) -> Statement:
+    return Statement(table.update().where(table.c.id == sa.bindparam("row_id")))
 
 
 def chunks(items: Iterable[T]) -> Iterator[list[T]]:

@@ -1,0 +1,133 @@
+"""Runs the commonest statements straight on the driver, and remembers what they found.
+
+SQLAlchemy still writes the SQL and converts the values. Its work around each execution, which
+costs ten times what SQLite's does, is done once.
+"""
+
+from collections import namedtuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, cast
+
+import sqlalchemy as sa
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.sql.compiler import SQLCompiler
+
+Convert = Callable[[Any], Any] | None
+_MEMORY = "remembered"
+
+
+class Statement:
+    """Make one at import, or behind a cache. It takes no list as a parameter."""
+
+    def __init__(self, clause: Any) -> None:
+        self._clause = clause
+        self._plans: dict[tuple[str, ...], _Plan] = {}
+
+    def run(self, connection: sa.Connection, values: Mapping[str, Any]) -> Sequence[Any]:
+        """Return the rows, which act like SQLAlchemy's. Their values must not be changed."""
+        shape = (connection.dialect.name, *values)
+        if (plan := self._plans.get(shape)) is None:
+            plan = self._plans[shape] = _Plan(self._clause, connection.dialect, list(values))
+        return plan.run(connection, values)
+
+
+class _Plan:
+    def __init__(self, clause: Any, dialect: sa.Dialect, names: list[str]) -> None:
+        compiled = cast(SQLCompiler, clause.compile(dialect=dialect, column_keys=names))
+        self._dialect = dialect
+        self._sql = compiled.string
+        self._fixed = {
+            name: bind.effective_value
+            for bind, name in compiled.bind_names.items()
+            if not bind.required
+        }
+        self._fixed |= {each.name: cast(Any, each.default).arg for each in compiled.insert_prefetch}
+        self._binds: list[tuple[str, Convert]] = [
+            (name, compiled.binds[name].type.dialect_impl(dialect).bind_processor(dialect))
+            for name in compiled.positiontup or compiled.bind_names.values()
+        ]
+        self._columns = list(clause.exported_columns)
+        self._row: Any = None
+        self._converts: list[tuple[int, Callable[[Any], Any]]] = []
+        self._only_reads = _only_reads(self._sql)
+        # A lock may have waited for somebody's changes, and a deletion may cascade.
+        self._changes = clause.table.name if clause.is_insert or clause.is_update else None
+        self._rests_on = {each.name for each in sa.sql.util.find_tables(clause)}
+
+    def run(self, connection: sa.Connection, values: Mapping[str, Any]) -> Sequence[Any]:
+        memory = connection.info.setdefault(_MEMORY, {})
+        if not self._only_reads:
+            for plan in list(memory):
+                if self._changes is None or self._changes in plan._rests_on:
+                    del memory[plan]
+            return self._execute(connection, values)
+        found, asked = memory.setdefault(self, {}), tuple(values.values())
+        if (rows := found.get(asked)) is None:
+            rows = found[asked] = self._execute(connection, values)
+        return cast(Sequence[Any], rows)
+
+    def _execute(self, connection: sa.Connection, values: Mapping[str, Any]) -> Sequence[Any]:
+        given = {**self._fixed, **values}
+        bound: Any = [
+            convert(given[name]) if convert else given[name] for name, convert in self._binds
+        ]
+        if not self._dialect.positional:
+            bound = {name: value for (name, _), value in zip(self._binds, bound, strict=True)}
+        cursor = run_on_driver(connection, self._sql, bound)
+        if not self._columns:
+            return ()
+        if self._row is None:
+            self._describe(cursor.description)
+        try:
+            return tuple(map(self._converted, cursor.fetchall()))
+        except self._dialect.loaded_dbapi.Error as error:
+            raise _wrapped(connection, self._sql, error) from error
+
+    def _converted(self, raw: Sequence[Any]) -> Any:
+        cells = list(raw)
+        for at, convert in self._converts:
+            cells[at] = convert(cells[at])
+        return tuple.__new__(self._row, cells)
+
+    def _describe(self, description: Sequence[Any]) -> None:
+        dialect = self._dialect
+        converts = [
+            column.type.dialect_impl(dialect).result_processor(dialect, described[1])
+            for column, described in zip(self._columns, description, strict=True)
+        ]
+        self._converts = [(at, each) for at, each in enumerate(converts) if each]
+        fields = namedtuple("Row", [each[0] for each in description], rename=True)  # type: ignore[misc]
+        self._row = type("Row", (fields,), {"__slots__": (), "_mapping": property(fields._asdict)})
+
+
+def run_on_driver(connection: sa.Connection, sql: str, values: Any = ()) -> Any:
+    """Return the cursor. Errors are SQLAlchemy's, as from any other statement."""
+    try:
+        return cast(Any, connection.connection.dbapi_connection).execute(sql, values)
+    except connection.dialect.loaded_dbapi.Error as error:
+        raise _wrapped(connection, sql, error) from error
+
+
+def forget(connection: sa.Connection) -> None:
+    """Drop what is remembered: a transaction or a savepoint has ended."""
+    if not connection.invalidated:
+        connection.info.pop(_MEMORY, None)
+
+
+def forget_on_changes(engine: sa.Engine) -> None:
+    @sa.event.listens_for(engine, "before_cursor_execute")
+    def _seen(connection: sa.Connection, _cursor: Any, sql: str, *_: Any) -> None:
+        if not _only_reads(sql):
+            forget(connection)
+
+
+def _only_reads(sql: str) -> bool:
+    return sql.startswith("SELECT") and " FOR " not in sql and "advisory" not in sql
+
+
+def _wrapped(connection: sa.Connection, sql: str, error: Any) -> Exception:
+    dialect = connection.dialect
+    if dialect.is_disconnect(error, connection.connection, None):
+        connection.invalidate(error)
+    kind = dialect.loaded_dbapi.Error
+    return cast(Exception, DBAPIError.instance(sql, None, error, kind, hide_parameters=True))

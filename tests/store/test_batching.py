@@ -1,0 +1,100 @@
+"""Writes that share a commit must behave as if each had its own."""
+
+import threading
+from contextlib import closing, contextmanager
+
+import pytest
+import sqlalchemy as sa
+
+from bot.store import tables
+from bot.store.database import Store
+from bot.store.faults import UnavailableError
+from domain.errors import DomainError
+from tests.driving import MONDAY
+
+
+@pytest.fixture
+def store(database_url):
+    with closing(Store(database_url)) as opened:
+        yield opened
+
+
+@contextmanager
+def one_batch(store):
+    """Keep the writer busy, so that what is submitted meanwhile waits together."""
+    with store._turn:
+        yield
+
+
+def receive(key):
+    return lambda tx: tx.conversations.receive(key, MONDAY)
+
+
+def received(store, *keys):
+    return store.read(lambda tx: [key for key in keys if tx.conversations.has_received(key)])
+
+
+def test_a_write_that_fails_takes_only_its_own_changes_with_it(store):
+    def refuse(tx):
+        receive("b")(tx)
+        assert tx.conversations.has_received("b")
+        raise DomainError("no")
+
+    with one_batch(store):
+        first, refused = store.write_soon(receive("a")), store.write_soon(refuse)
+        sees_b = store.write_soon(lambda tx: tx.conversations.has_received("b"))
+        last = store.write_soon(receive("c"))
+    assert (first.result(), sees_b.result(), last.result()) == (True, False, True)
+    assert isinstance(refused.exception(), DomainError)
+    assert received(store, "a", "b", "c") == ["a", "c"]
+
+
+def test_a_result_is_given_only_after_the_commit(store):
+    seen, done = [], threading.Event()
+
+    def look(_):
+        seen.extend(received(store, "a"))
+        done.set()
+
+    with one_batch(store):
+        store.write_soon(receive("a")).add_done_callback(look)
+        store.write_soon(receive("b"))
+    assert done.wait(30)
+    assert seen == ["a"]
+
+
+@pytest.mark.sqlite
+def test_a_write_that_fills_the_database_does_not_cost_its_neighbours(store):
+    def leave_little_room(tx):
+        pages = tx.people._connection.exec_driver_sql("PRAGMA page_count").scalar()
+        tx.people._connection.exec_driver_sql(f"PRAGMA max_page_count={pages + 5}")
+
+    store.write(leave_little_room)
+    huge = "x" * 1_000_000
+    with one_batch(store):
+        writes = [store.write_soon(receive(key)) for key in ("a", huge, "c")]
+    assert isinstance(writes[1].exception(), UnavailableError)
+    assert (writes[0].result(), writes[2].result()) == (True, True)
+    assert received(store, "a", huge, "c") == ["a", "c"]
+
+
+def test_what_a_transaction_has_read_is_read_again_after_any_change(store):
+    def names(tx):
+        account = tx.people.enrol("terminal", "", "ana", "first", MONDAY)
+        who, run = account.person_id, tx.people._connection.execute
+        seen = [tx.people.get(who).name]
+        tx.people._update(tables.person, who, name="by our own statement")
+        seen.append(tx.people.get(who).name)
+        run(sa.update(tables.person).values(name="by SQLAlchemy's"))
+        seen.append(tx.people.get(who).name)
+        assert tx.people.identities(who)
+        run(sa.delete(tables.person))
+        return [*seen, tx.people.identities(who)]
+
+    assert store.write(names) == ["first", "by our own statement", "by SQLAlchemy's", []]
+
+
+def test_nothing_is_remembered_from_one_transaction_to_the_next(store):
+    assert received(store, "a") == []
+    store.write(receive("a"))
+    assert received(store, "a") == ["a"]
