@@ -55,6 +55,10 @@ class Model(Protocol):
     @property
     def name(self) -> str: ...
 
+    @property
+    def searches(self) -> bool:
+        """Whether the operator has turned the provider's web search on."""
+
     async def ask(self, request: Request[Shape]) -> Response[Shape]:
         """Raises only `ModelError`, and does so when the time allowed is up."""
 

@@ -42,6 +42,10 @@ class LanguageModel:
     def name(self) -> str:
         return self._address.name
 
+    @property
+    def searches(self) -> bool:
+        return self._search
+
     async def ask(self, request: Request[Shape]) -> Response[Shape]:
         usage = RunUsage()
         try:
