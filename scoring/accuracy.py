@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from scoring.answers import DiscreteKind
-from scoring.arrays import Floats, Numbers, as_assessments, as_probabilities, mean
+from scoring.arrays import Floats, Numbers, as_assessments, as_probabilities, blocks, mean
 from scoring.assessments import Options
 from scoring.bins import bin_assessments
 from scoring.calibration import TABLE_BINS
@@ -75,6 +75,20 @@ def answer_briers(options: Options, *, ordinal: bool = False) -> Floats:
             assigned = options.assigned[rows].reshape(-1, size)
             by_group[groups] = choice_brier_scores(assigned, winners, ordinal=True)
     return options.mean_by_answer(by_group)
+
+
+def mean_brier(options: Options, *, ordinal: bool = False) -> float | None:
+    """Return the mean of `answer_briers`, or None if there are no answers."""
+    answers = len(options.answers)
+    if ordinal or not answers or options.owner.size != answers:
+        return mean(answer_briers(options, ordinal=ordinal))
+    # Each answer is one group, so every option weighs the same and none need be sorted by answer.
+    total = 0.0
+    for block in blocks(options.assigned.size):
+        errors = options.correct[block].astype(np.float64)
+        errors -= options.assigned[block]
+        total += float(np.einsum("i,i", errors, errors))
+    return total / answers
 
 
 def log_scores(probabilities_of_what_happened: Numbers) -> Floats:

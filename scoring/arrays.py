@@ -1,7 +1,7 @@
 """Checks and arithmetic that every score shares."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import TypeAlias
 
@@ -15,6 +15,7 @@ Probability: TypeAlias = Fraction | float
 Numbers: TypeAlias = ArrayLike | Sequence[Probability]
 
 LARGEST = sys.float_info.max
+BLOCK = 32_768  # so few floats, and what is made from them, stay in the processor's cache
 
 
 def as_probabilities(probabilities: Numbers) -> Floats:
@@ -35,6 +36,11 @@ def as_assessments(probabilities: Numbers, outcomes: ArrayLike) -> tuple[Floats,
     if given.dtype != np.bool_ and not np.array_equal(given, correct):
         raise ValueError("Outcomes must be 0 or 1.")
     return assigned.ravel(), correct.ravel()
+
+
+def blocks(size: int) -> Iterator[slice]:
+    """Cut a long array into pieces, for work that passes over it several times."""
+    return (slice(start, start + BLOCK) for start in range(0, size, BLOCK))
 
 
 def as_finite(values: Numbers) -> Floats:

@@ -12,6 +12,7 @@ from scoring.arrays import (
     Numbers,
     as_assessments,
     as_probabilities,
+    blocks,
     sum_by,
 )
 
@@ -44,7 +45,8 @@ def bin_numbers(probabilities: Numbers, bins: int) -> Integers:
     [0, 1, 0, 3, 9]
     """
     given = np.asarray(probabilities)
-    return _numbers(given, as_probabilities(given), bins).reshape(given.shape)
+    _check(bins)
+    return _numbers(given, as_probabilities(given), bins).astype(np.intp).reshape(given.shape)
 
 
 def bin_assessments(probabilities: Numbers, outcomes: ArrayLike, bins: int) -> Bins:
@@ -53,26 +55,35 @@ def bin_assessments(probabilities: Numbers, outcomes: ArrayLike, bins: int) -> B
     >>> bin_assessments([0.2, 0.7, 0.9], [0, 1, 0], 2).correct_sums.tolist()
     [0.0, 1.0]
     """
-    given = np.asarray(probabilities)
-    assigned, correct = as_assessments(given, outcomes)
-    numbers = _numbers(given, assigned, bins)
-    assigned_sums = sum_by(numbers, assigned, bins)
-    # One pass counts both: even slots take the wrong ones and odd slots the right ones.
-    numbers *= 2
-    numbers += correct
-    tally = np.bincount(numbers, minlength=2 * bins).astype(np.float64)
-    return Bins(tally[::2] + tally[1::2], assigned_sums, tally[1::2])
+    given, came_true = np.asarray(probabilities), np.asarray(outcomes)
+    if given.shape != came_true.shape:
+        raise ValueError("There must be one outcome for each probability.")
+    _check(bins)
+    given, came_true = given.ravel(), came_true.ravel()
+    # Each bin has two slots: one for what did not come true, and one for what did.
+    counts, sums = np.zeros((2, 2 * bins))
+    for block in blocks(given.size):
+        assigned, correct = as_assessments(given[block], came_true[block])
+        numbers = _numbers(given[block], assigned, bins)
+        slots = (numbers + numbers + correct).astype(np.intp)
+        counts += np.bincount(slots, minlength=2 * bins)
+        sums += sum_by(slots, assigned, 2 * bins)
+    return Bins(counts[::2] + counts[1::2], sums[::2] + sums[1::2], counts[1::2])
 
 
-def _numbers(given: np.ndarray, assigned: Floats, bins: int) -> Integers:
+def _check(bins: int) -> None:
     if bins < 1:
         raise ValueError("There must be at least one bin.")
+
+
+def _numbers(given: np.ndarray, assigned: Floats, bins: int) -> np.ndarray:
+    """Return bin numbers in the narrowest type that holds twice as many: it is the quickest."""
     scaled = assigned.ravel() * bins
     scaled += _ROUNDING * bins
-    numbers = scaled.astype(np.intp)
+    numbers = scaled.astype(np.min_scalar_type(2 * bins))
     if given.dtype == np.object_:
         for place, p in enumerate(given.flat):
             if isinstance(p, Fraction):
                 numbers[place] = p.numerator * bins // p.denominator
-    np.minimum(numbers, bins - 1, out=numbers)
+    numbers -= numbers == bins  # a probability of 1 belongs to the last bin
     return numbers

@@ -1,6 +1,7 @@
 """How closely stated probabilities match how often things came true."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -55,6 +56,25 @@ class Fit:
         return None if unclamped is None else max(-1.0, min(1.0, unclamped))
 
 
+@dataclass(frozen=True)
+class Calibration:
+    """The table, the line and the score, from one sorting into bins.
+
+    >>> found = Calibration.of([0, 0, 1, 1], [0, 1, 1, 1])
+    >>> found.table[0].correct, found.fit, found.score
+    (0.5, Fit(slope=0.5, intercept=0.5), 0.125)
+    """
+
+    table: tuple[TableRow, ...]
+    fit: Fit | None
+    score: float | None
+
+    @classmethod
+    def of(cls, probabilities: Numbers, outcomes: ArrayLike, bins: int = TABLE_BINS) -> Self:
+        totals = bin_assessments(probabilities, outcomes, bins)
+        return cls(_table(totals), _line(totals), _score(totals))
+
+
 def calibration_table(
     probabilities: Numbers, outcomes: ArrayLike, bins: int = TABLE_BINS
 ) -> tuple[TableRow, ...]:
@@ -63,14 +83,7 @@ def calibration_table(
     >>> calibration_table([0.75, 0.75], [1, 0], bins=2)[1]
     TableRow(bin=1, count=2, assigned=0.75, correct=0.5)
     """
-    totals = bin_assessments(probabilities, outcomes, bins)
-    columns = (totals.counts, totals.assigned_sums, totals.correct_sums)
-    return tuple(
-        TableRow(number, int(count), float(assigned / count), float(correct / count))
-        if count
-        else TableRow(number, 0, None, None)
-        for number, (count, assigned, correct) in enumerate(zip(*columns, strict=True))
-    )
+    return _table(bin_assessments(probabilities, outcomes, bins))
 
 
 def calibration_score(
@@ -81,8 +94,7 @@ def calibration_score(
     >>> calibration_score([0.75, 0.75], [1, 0])
     0.0625
     """
-    counts, assigned, correct = bin_assessments(probabilities, outcomes, bins).filled()
-    return float(np.average((assigned - correct) ** 2, weights=counts)) if counts.size else None
+    return _score(bin_assessments(probabilities, outcomes, bins))
 
 
 def ece(probabilities: Numbers, outcomes: ArrayLike, bins: int = ECE_BINS) -> float | None:
@@ -103,12 +115,7 @@ def fit_line(probabilities: Numbers, outcomes: ArrayLike, bins: int = TABLE_BINS
     >>> fit_line([0, 0, 1, 1], [0, 1, 1, 1])
     Fit(slope=0.5, intercept=0.5)
     """
-    totals = bin_assessments(probabilities, outcomes, bins)
-    slope = float(slopes(totals))
-    if np.isnan(slope):
-        return None
-    lift = totals.correct_sums.sum() - slope * totals.assigned_sums.sum()
-    return Fit(slope, float(lift / totals.counts.sum()))
+    return _line(bin_assessments(probabilities, outcomes, bins))
 
 
 def slopes(totals: Bins) -> Floats:
@@ -134,3 +141,26 @@ def confidence_biases(slope: ArrayLike) -> Floats:
     """
     m = np.asarray(slope, dtype=np.float64)
     return np.where(m <= 1, np.minimum(1 - m, 1), 1 / np.maximum(m, 1) - 1)
+
+
+def _table(totals: Bins) -> tuple[TableRow, ...]:
+    columns = (totals.counts, totals.assigned_sums, totals.correct_sums)
+    return tuple(
+        TableRow(number, int(count), float(assigned / count), float(correct / count))
+        if count
+        else TableRow(number, 0, None, None)
+        for number, (count, assigned, correct) in enumerate(zip(*columns, strict=True))
+    )
+
+
+def _line(totals: Bins) -> Fit | None:
+    slope = float(slopes(totals))
+    if np.isnan(slope):
+        return None
+    lift = totals.correct_sums.sum() - slope * totals.assigned_sums.sum()
+    return Fit(slope, float(lift / totals.counts.sum()))
+
+
+def _score(totals: Bins) -> float | None:
+    counts, assigned, correct = totals.filled()
+    return float(np.average((assigned - correct) ** 2, weights=counts)) if counts.size else None

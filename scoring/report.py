@@ -9,7 +9,7 @@ from scoring.advice import Advice, advise
 from scoring.answers import Answer, DiscreteAnswer, DiscreteKind
 from scoring.arrays import mean
 from scoring.assessments import Assessments, Points
-from scoring.calibration import Fit, TableRow
+from scoring.calibration import Calibration, Fit, TableRow
 from scoring.ece_variants import Variant, quantile_rmsce, variants
 from scoring.resampling import cb_interval
 from scoring.verdict import Confidence, Verdict, judge, towards_good
@@ -133,11 +133,13 @@ def build_report(
     pairs = Assessments.of(in_order)
     options, points = pairs.options, pairs.points
     assigned, correct = pairs.assigned, pairs.correct
+    whole = Calibration.of(assigned, correct)
     staked = Points.of(towards_good(in_order))
     forecasters = len({each.forecaster for each in in_order})
     verdict = judge(in_order) if forecasters == 1 and not group else None
     interval = cb_interval(pairs)
     (p10, p50, p90), has_three = points.stated(*ranges.LEVELS)
+    ordinal = ordinal and any(each.kind == DiscreteKind.ORDERED for each in options.answers)
     binary = [each for each in options.answers if each.kind == DiscreteKind.YESNO]
     priced = [each for each in binary if each.price is not None]
     said, was = _yes(priced)
@@ -147,16 +149,16 @@ def build_report(
         discrete_answers=len(options.answers),
         range_answers=len(points.answers),
         assessments=assigned.size,
-        table=calibration.calibration_table(assigned, correct),
-        calibration_score=calibration.calibration_score(assigned, correct),
+        table=whole.table,
+        calibration_score=whole.score,
         ece=calibration.ece(assigned, correct),
         ece_variants=variants(pairs, *_yes(binary)),
-        fit=calibration.fit_line(assigned, correct),
+        fit=whole.fit,
         range_fit=calibration.fit_line(points.levels, points.correct),
         stake_fit=calibration.fit_line(staked.levels, staked.correct),
         cb_interval=interval,
-        ordinal=ordinal and any(each.kind == DiscreteKind.ORDERED for each in options.answers),
-        brier=mean(accuracy.answer_briers(options, ordinal=ordinal)),
+        ordinal=ordinal,
+        brier=accuracy.mean_brier(options, ordinal=ordinal),
         log_score=mean(
             options.mean_by_answer(accuracy.log_scores(options.assigned[options.correct]))
         ),

@@ -6,7 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.calibration import calibration_curve
+from sklearn.metrics import brier_score_loss
 
+from scoring.accuracy import mean_brier
+from scoring.arrays import BLOCK
+from scoring.assessments import Options
 from scoring.bins import bin_numbers
 from scoring.calibration import Fit, calibration_table, ece, fit_line
 from scoring.report import build_report
@@ -42,7 +46,7 @@ def test_case_2_every_whole_percent_lands_in_exactly_one_bin(number):
     assert {row.bin: row.count for row in report.table} == {n: 2 * c for n, c in expected.items()}
 
 
-@pytest.mark.parametrize("bins", [2, 3, 10, 11, 20, 49, 100])
+@pytest.mark.parametrize("bins", [2, 3, 10, 11, 20, 49, 100, 128])
 def test_floats_and_their_complements_land_where_exact_arithmetic_puts_them(bins):
     for whole in (100_000, bins):
         steps = np.arange(whole + 1)
@@ -57,17 +61,21 @@ def test_a_fraction_just_under_an_edge_stays_under_it(edge, digits):
     assert bin_numbers([on - Fraction(1, 10**digits), on], 10).tolist() == [edge - 1, edge]
 
 
-def test_the_table_and_line_agree_with_scikit_learn_and_polyfit():
+@pytest.mark.parametrize(
+    ("size", "bins"), [(2000, 11), (2 * BLOCK + 1, 11), (BLOCK, 127), (BLOCK, 128)]
+)
+def test_the_table_and_line_agree_with_scikit_learn_and_polyfit(size, bins):
     generator = np.random.default_rng(1)
-    said = generator.random(2000)
-    happened = generator.random(2000) < said**2
-    correct, assigned = calibration_curve(happened, said, n_bins=11)
-    counts, _ = np.histogram(said, 11, (0, 1))
-    table, fit = calibration_table(said, happened), fit_line(said, happened)
-    assert [row.assigned for row in table] == pytest.approx(assigned)
-    assert [row.correct for row in table] == pytest.approx(correct)
+    said = generator.random(size)
+    happened = generator.random(size) < said**2
+    correct, assigned = calibration_curve(happened, said, n_bins=bins)
+    counts, _ = np.histogram(said, bins, (0, 1))
+    table, fit = calibration_table(said, happened, bins), fit_line(said, happened, bins)
+    assert [row.count for row in table] == counts.tolist()
+    assert [row.assigned for row in table] == pytest.approx(assigned, abs=1e-9)
+    assert [row.correct for row in table] == pytest.approx(correct, abs=1e-9)
     expected = np.polyfit(assigned, correct, 1, w=np.sqrt(counts))
-    assert (fit.slope, fit.intercept) == pytest.approx(expected)
+    assert (fit.slope, fit.intercept) == pytest.approx(expected, abs=1e-9)
 
 
 def test_one_bin_gives_no_line_and_no_answers_give_no_scores():
@@ -96,3 +104,11 @@ def test_three_points_cannot_show_a_cb_below_minus_a_fifth():
 def test_impossible_arrays_are_refused(said, happened):
     with pytest.raises(ValueError, match="must"):
         ece(said, happened)
+    with pytest.raises(ValueError, match="must"):
+        ece(np.append(np.zeros(BLOCK), said), np.append(np.zeros(BLOCK), happened))
+
+
+def test_the_brier_of_a_long_record_agrees_with_scikit_learn():
+    said, chance = np.random.default_rng(2).random((2, BLOCK // 2 + 3))
+    options = Options.of(yes_no(said.tolist(), chance < said))
+    assert mean_brier(options) == pytest.approx(2 * brier_score_loss(chance < said, said), abs=1e-9)
