@@ -308,6 +308,8 @@ class Handled:
     form: Form | None = None  # to open at once; only where the platform has forms
     errors: Mapping[str, str] = field(default_factory=dict)  # by field; "" is the whole form
     home: tuple[Reply, ...] = ()  # the Home tab's sections, after `Via.HOME`
+    command: str = ""  # the name of the one that ran
+    failed: bool = False  # a fault or an outage kept it from being saved
 
 
 @dataclass(frozen=True)

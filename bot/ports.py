@@ -66,6 +66,10 @@ class SetupError(Exception):
     """A platform cannot start. The message is one line that names the setting, never its value."""
 
 
+class OutageError(SetupError):
+    """It cannot start because nothing answers, which may mend by itself."""
+
+
 # Sends one visible message and returns its id, if it has one. It raises only the errors above.
 Part = Callable[[], Awaitable[str | None]]
 

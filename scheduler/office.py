@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Mapping
 
 from bot.ai_desk import AiDesk
@@ -15,6 +16,7 @@ from bot.router import Router
 from bot.runner import Runner
 from bot.services.context import Policy, Work
 from bot.store.database import Store
+from scheduler import metrics
 from scheduler.apart import Apart
 from scheduler.courier import Courier, back_off
 
@@ -55,7 +57,10 @@ class Office:
         self.ai_may_be_due = asyncio.Event()
 
     async def handle(self, incoming: Incoming) -> Handled:
-        return await self._router.handle(incoming)
+        began = time.perf_counter()
+        handled = await self._router.handle(incoming)
+        metrics.note_command(handled, time.perf_counter() - began)
+        return handled
 
     async def deliver(self, handled: Handled) -> None:
         sending = self.courier.deliver(handled.parcels)

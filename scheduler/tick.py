@@ -7,6 +7,7 @@ from datetime import UTC
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
+from scheduler.health import Pulse
 from scheduler.office import AI_AT_A_TIME, UPLOADS_AT_A_TIME, Office
 
 log = logging.getLogger(__name__)
@@ -16,11 +17,15 @@ TICK_SECONDS = 1.0
 REST_SECONDS = 0.05
 
 
-async def keep_ticking(office: Office, seconds: float = TICK_SECONDS) -> None:
+async def keep_ticking(
+    office: Office, seconds: float = TICK_SECONDS, pulse: Pulse | None = None
+) -> None:
     """Run jobs and send the outbox until cancelled."""
 
     # A coroutine, so that APScheduler runs it on the event loop and not on a thread.
     async def tick() -> None:
+        if pulse:
+            pulse.beat("tick")
         office.wake()
 
     ticker = AsyncIOScheduler(timezone=UTC)

@@ -12,11 +12,13 @@ from pydantic import SecretStr
 
 from adapters.cli import ai
 from adapters.cli.feeds import run_feeds
+from adapters.cli.listening import listening
 from adapters.cli.logs import start_logging
 from adapters.cli.settings import Settings
 from bot.ports import Adapter, SetupError
 from bot.services.stocking import stock_bank
 from bot.store.database import Store
+from scheduler.health import Health
 from scheduler.office import Office
 from scheduler.painter import WorkerPainter
 from scheduler.tick import keep_ticking
@@ -47,7 +49,12 @@ async def _until_signalled(settings: Settings) -> None:
 async def _serve(settings: Settings) -> None:
     adapters, routes = _adapters(settings)
     async with AsyncExitStack() as stack:
-        store = stack.enter_context(closing(Store(settings.database_url.get_secret_value())))
+        health = Health([adapter.name for adapter in adapters], _now)
+        wanted = [route for of_adapter in routes for route in of_adapter()]
+        unheard = await stack.enter_async_context(listening(settings, wanted, health))
+        health.store = store = stack.enter_context(
+            closing(Store(settings.database_url.get_secret_value()))
+        )
         stock_bank(store)
         painter = stack.enter_context(closing(WorkerPainter()))
         platforms = {adapter.name: adapter for adapter in adapters}
@@ -56,12 +63,13 @@ async def _serve(settings: Settings) -> None:
         for adapter in adapters:
             stack.push_async_callback(adapter.stop)
             await adapter.start(office)
-        if wanted := [route for of_adapter in routes for route in of_adapter()]:
-            await _listen(stack, settings, wanted)
+            health.platforms[adapter.name] = "ready"
+        if unheard:
+            log.warning("There is no /healthz or /metrics. %s", unheard)
         log.info("Serving %s", " and ".join(platforms))
         try:
             async with asyncio.TaskGroup() as group:
-                group.create_task(keep_ticking(office))
+                group.create_task(keep_ticking(office, pulse=health.pulse))
                 group.create_task(run_feeds(settings, store, platforms, _now))
                 for adapter in adapters:
                     group.create_task(adapter.run())
@@ -76,7 +84,11 @@ def _adapters(settings: Settings) -> tuple[list[Adapter], list[Callable[[], list
     if token := _revealed(settings.telegram_token):
         from adapters.telegram.adapter import TelegramAdapter
 
-        adapters.append(TelegramAdapter(token, settings.telegram_api_url, _now))
+        telegram = TelegramAdapter(
+            token, settings.telegram_api_url, _now, settings.telegram_webhook_url
+        )
+        adapters.append(telegram)
+        routes.append(telegram.routes)
     if settings.has_slack:
         from adapters.slack.adapter import SlackAdapter
         from adapters.slack.oauth import Credentials
@@ -100,18 +112,6 @@ def _adapters(settings: Settings) -> tuple[list[Adapter], list[Callable[[], list
         adapters.append(slack)
         routes.append(slack.routes)
     return adapters, routes
-
-
-async def _listen(stack: AsyncExitStack, settings: Settings, routes: list[web.RouteDef]) -> None:
-    app = web.Application()
-    app.add_routes(routes)
-    runner = web.AppRunner(app, shutdown_timeout=5)
-    await runner.setup()
-    stack.push_async_callback(runner.cleanup)
-    try:
-        await web.TCPSite(runner, *settings.host_and_port).start()
-    except OSError as error:
-        raise SetupError(f"LIKELIER_LISTEN cannot be used: {error.strerror}.") from None
 
 
 def _revealed(secret: SecretStr | None) -> str | None:

@@ -28,6 +28,7 @@ from bot.ports import (
     Clock,
     Desk,
     Membership,
+    OutageError,
     Part,
     PassingError,
     SetupError,
@@ -88,8 +89,10 @@ class SlackAdapter:
         self._add_to_slack: AddToSlack | None = None
         self._socket: SocketMode | None = None
         self._closing = AsyncExitStack()
+        self._started = False
 
     async def start(self, desk: Desk) -> None:
+        await self.stop()  # an earlier try may have met an outage half way
         if not self._app_token and not self._signing_secret:
             raise SetupError(
                 f"Set {tokens.APP_TOKEN} for Socket Mode, or {tokens.SIGNING_SECRET} for HTTP."
@@ -114,6 +117,7 @@ class SlackAdapter:
             self._closing.push_async_callback(self._socket.close)
             await _persist(self._socket.check)
         self._closing.push_async_callback(self._receiver.stop)
+        self._started = True
 
     async def run(self) -> None:
         tasks = [asyncio.create_task(self._watch_token())]
@@ -127,13 +131,14 @@ class SlackAdapter:
             await asyncio.gather(*tasks, return_exceptions=True)
 
     async def stop(self) -> None:
+        self._started = False
         await self._closing.aclose()
 
     def routes(self) -> list[web.RouteDef]:
         routes = [] if self._app_token else [web.post(PATH, self._receive)]
-        if pages := self._add_to_slack:
-            routes.append(web.get(INSTALL_PATH, pages.begin))
-            routes.append(web.get(REDIRECT_PATH, pages.finish, allow_head=False))
+        if self._oauth:
+            routes.append(web.get(INSTALL_PATH, self._install))
+            routes.append(web.get(REDIRECT_PATH, self._install, allow_head=False))
         return routes
 
     def parts(self, message: Outgoing) -> Sequence[Part]:
@@ -178,7 +183,14 @@ class SlackAdapter:
             api.token_refused.clear()
         await asyncio.Event().wait()
 
+    async def _install(self, http: web.Request) -> web.StreamResponse:
+        if not self._started or (pages := self._add_to_slack) is None:
+            return web.Response(status=503, text="Likelier is starting. Try again in a minute.")
+        return await (pages.begin if http.path == INSTALL_PATH else pages.finish)(http)
+
     async def _receive(self, http: web.Request) -> web.StreamResponse:
+        if not self._started:
+            return web.Response(status=503)
         try:
             request = await to_bolt_request(http)
         # Bolt reads the body before it checks the signature, and assumes that Slack wrote it.
@@ -202,6 +214,6 @@ async def _persist(check: Callable[[], Awaitable[T]]) -> T:
         except PassingError as error:
             reason = str(error)
         await asyncio.sleep(pause)
-    raise SetupError(
+    raise OutageError(
         f"Slack did not answer ({reason}). Check the network, and {tokens.API_URL} if it is set."
     )

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from aiohttp import web
 from telegram import (
     Bot,
     BotCommand,
@@ -20,6 +21,7 @@ from adapters.telegram.api import FAULTS, TokenError, call, connect, pause
 from adapters.telegram.polling import Poller
 from adapters.telegram.receiving import Receiver
 from adapters.telegram.updates import PLATFORM, is_present
+from adapters.telegram.webhook import PATH, Webhook
 from bot import catalogue
 from bot.messages import Channel, Outgoing
 from bot.ports import (
@@ -27,6 +29,7 @@ from bot.ports import (
     Desk,
     Membership,
     MovedError,
+    OutageError,
     Part,
     PassingError,
     RejectedError,
@@ -52,14 +55,19 @@ _ADMINS = (ChatMember.OWNER, ChatMember.ADMINISTRATOR)
 @dataclass(frozen=True)
 class _Intake:
     receiver: Receiver
-    poller: Poller
+    source: Poller | Webhook
 
 
 class TelegramAdapter:
+    """Long polling, or with `webhook_url` a webhook through `routes`."""
+
     name = PLATFORM
     traits = TRAITS
 
-    def __init__(self, token: str, api_url: str | None, clock: Clock) -> None:
+    def __init__(
+        self, token: str, api_url: str | None, clock: Clock, webhook_url: str | None = None
+    ) -> None:
+        self._webhook_url = webhook_url
         self._token = token
         self._api_url = api_url
         self._clock = clock
@@ -72,18 +80,21 @@ class TelegramAdapter:
         return self._intake is not None and self._intake.receiver.busy
 
     async def start(self, desk: Desk) -> None:
-        self._client = connect(self._token, self._api_url)
+        self._client = self._client or connect(self._token, self._api_url)
         await self._sign_in()
         await self._set_menus()
         receiver = Receiver(self._bot, desk, self._clock)
-        self._intake = _Intake(receiver, Poller(self._bot, receiver.take))
+        if self._webhook_url:
+            self._intake = _Intake(receiver, Webhook(self._bot, self._webhook_url, receiver.take))
+        else:
+            self._intake = _Intake(receiver, Poller(self._bot, receiver.take))
         log.info("Telegram is ready: https://t.me/%s", self._bot.username)
 
     async def run(self) -> None:
         if self._intake is None:
             raise RuntimeError("The Telegram adapter has not been started")
         try:
-            await self._intake.poller.run()
+            await self._intake.source.run()
         except TokenError:
             raise self._refused() from None
 
@@ -91,9 +102,13 @@ class TelegramAdapter:
         intake, self._intake = self._intake, None
         if intake:
             await intake.receiver.finish()
-            await intake.poller.confirm()
+            if isinstance(intake.source, Poller):
+                await intake.source.confirm()
         if self._client:
             await self._client.shutdown()
+
+    def routes(self) -> list[web.RouteDef]:
+        return [web.post(PATH, self._receive)] if self._webhook_url else []
 
     def parts(self, message: Outgoing) -> Sequence[Part]:
         return sending.parts(self._bot, message)
@@ -143,6 +158,11 @@ class TelegramAdapter:
             raise RuntimeError("The Telegram adapter has not been started")
         return self._client
 
+    async def _receive(self, request: web.Request) -> web.Response:
+        if self._intake is None or not isinstance(self._intake.source, Webhook):
+            return web.Response(status=503)  # starting or stopping, and Telegram will come again
+        return await self._intake.source.receive(request)
+
     async def _member(self, channel: Channel, user: int) -> ChatMember:
         try:
             return await call(self._bot.get_chat_member(int(channel.id), user))
@@ -159,7 +179,7 @@ class TelegramAdapter:
             except FAULTS as fault:
                 if failures == START_TRIES or not isinstance(fault, PassingError):
                     suspect = "LIKELIER_TELEGRAM_API_URL" if self._api_url else "the network"
-                    raise SetupError(
+                    raise (OutageError if isinstance(fault, PassingError) else SetupError)(
                         f"Could not reach Telegram to check LIKELIER_TELEGRAM_TOKEN ({fault}). "
                         f"Check {suspect}."
                     ) from None

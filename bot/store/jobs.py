@@ -44,6 +44,12 @@ class Jobs(Rows):
     def any_due(self, at: datetime) -> bool:
         return self._run(_ANY_DUE, {"at": at}).first() is not None
 
+    def backlog(self, at: datetime) -> tuple[int, datetime | None]:
+        """How many jobs are due, and since when the oldest has been."""
+        query = sa.select(sa.func.count(), sa.func.min(job.c.due_at))
+        count, oldest = self._run(query.where(job.c.done_at.is_(None), job.c.due_at <= at)).one()
+        return count, oldest
+
     def claim(self, at: datetime, until: datetime, most: int) -> list[Job]:
         query = _DUE.order_by(job.c.due_at, job.c.id).limit(most)
         rows = self._run(query.with_for_update(skip_locked=True), {"at": at}).all()

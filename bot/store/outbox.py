@@ -151,6 +151,12 @@ class Outbox(Rows):
         held = outbox.update().where(outbox.c.place == chat, outbox.c.state == State.HELD)
         return self._run(held.values(state=State.WAITING, attempts=0)).rowcount
 
+    def backlog(self) -> dict[str, tuple[int, datetime]]:
+        """By platform: how many letters wait, and when the oldest was queued."""
+        query = sa.select(outbox.c.platform, sa.func.count(), sa.func.min(outbox.c.created_at))
+        rows = self._run(query.where(outbox.c.state == State.WAITING).group_by(outbox.c.platform))
+        return {platform: (count, oldest) for platform, count, oldest in rows}
+
     def was_dropped(self, key: str, chat: str) -> bool:
         query = sa.select(outbox.c.state).where(outbox.c.key == f"{key}@{chat}")
         return bool(self._run(query).scalar() == State.DROPPED)

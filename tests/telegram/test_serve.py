@@ -26,6 +26,7 @@ def serve(telegram, sqlite_url, tmp_path):
     environment = {k: v for k, v in os.environ.items() if not k.startswith("LIKELIER_")} | {
         "LIKELIER_DATABASE_URL": sqlite_url,
         "LIKELIER_FEEDS": "off",
+        "LIKELIER_LISTEN": "127.0.0.1:0",
         "LIKELIER_TELEGRAM_API_URL": telegram.url,
     }
 

@@ -1,0 +1,107 @@
+"""A webhook that acknowledges an update only once it has been dealt with.
+
+The library's own server answers as it queues, so a crash loses its queue.
+"""
+
+import asyncio
+import hashlib
+import hmac
+import json
+import logging
+from collections.abc import Callable
+from urllib.parse import urlsplit
+
+from aiohttp import web
+from telegram import Bot, Update
+
+from adapters.telegram.api import FAULTS, TokenError, call, pause
+from adapters.telegram.updates import WANTED
+from bot.ports import RejectedError, SetupError
+
+log = logging.getLogger(__name__)
+
+PATH = "/telegram"
+SECRET_HEADER = "X-Telegram-Bot-Api-Secret-Token"
+CONNECTIONS = 40
+# Past this we ask Telegram to come again, rather than hold one of its few connections.
+PATIENCE = 20.0
+CHECK_SECONDS = 300.0
+
+
+class Webhook:
+    def __init__(self, bot: Bot, url: str, take: Callable[[Update], asyncio.Task[None]]) -> None:
+        self._bot = bot
+        self._url = url if urlsplit(url).path.strip("/") else url.rstrip("/") + PATH
+        self._take = take
+        # From the token, so that every process arrives at the same one.
+        self._secret = hmac.new(bot.token.encode(), b"webhook", hashlib.sha256).hexdigest()
+        self._in_hand: dict[int, asyncio.Task[None]] = {}
+
+    async def run(self) -> None:
+        """Register, then report what Telegram says of us. Raises `TokenError` as polling does."""
+        await self._register()
+        log.info("Telegram sends its updates to the webhook")
+        last_error = None
+        while True:
+            await asyncio.sleep(CHECK_SECONDS)
+            try:
+                info = await call(self._bot.get_webhook_info())
+            except TokenError:
+                raise
+            except FAULTS:
+                continue
+            if info.url != self._url:
+                log.error(
+                    "Another program has changed this Telegram bot's webhook, and gets its "
+                    "messages. Restart Likelier to take them back"
+                )
+            elif info.pending_update_count and info.last_error_date != last_error:
+                last_error = info.last_error_date
+                log.warning("Telegram cannot reach the webhook: %s", info.last_error_message)
+
+    async def receive(self, request: web.Request) -> web.Response:
+        offered = request.headers.get(SECRET_HEADER, "").encode(errors="replace")
+        if not hmac.compare_digest(offered, self._secret.encode()):
+            return web.Response(status=403)
+        try:
+            body = json.loads(await request.read())
+        except (ValueError, RecursionError, ConnectionError):
+            body = None
+        if not isinstance(body, dict) or type(update_id := body.get("update_id")) is not int:
+            return web.Response(status=400)
+        try:
+            update = Update.de_json(body, self._bot)
+        except Exception:
+            # Refused, it would come again and again, and block its chat.
+            log.warning("Skipped Telegram update %s, which could not be read", update_id)
+            return web.Response()
+        if (task := self._in_hand.get(update_id)) is None:
+            task = self._in_hand[update_id] = self._take(update)
+            task.add_done_callback(lambda _: self._in_hand.pop(update_id))
+        await asyncio.wait([task], timeout=PATIENCE)
+        return web.Response(status=200 if task.done() and not task.cancelled() else 503)
+
+    async def _register(self) -> None:
+        failures = 0
+        while True:
+            try:
+                await call(
+                    self._bot.set_webhook(
+                        self._url,
+                        max_connections=CONNECTIONS,
+                        allowed_updates=WANTED,
+                        secret_token=self._secret,
+                    )
+                )
+                return
+            except TokenError:
+                raise
+            except RejectedError as refusal:
+                raise SetupError(
+                    f"Telegram refused LIKELIER_TELEGRAM_WEBHOOK_URL ({refusal}). "
+                    "It must be a public https:// address, on port 443, 80, 88 or 8443."
+                ) from None
+            except FAULTS as fault:
+                failures += 1
+                log.warning("The webhook is not yet set (%s). Trying again", fault)
+                await asyncio.sleep(pause(failures, fault))

@@ -1,0 +1,43 @@
+"""What `/metrics` reports. A label's values come from the code, never from what people type."""
+
+from prometheus_client import Counter, Gauge, Histogram
+
+from bot.catalogue import DECLARED
+from bot.messages import Handled, Via
+from bot.parsing.lines import split_command
+
+_SECONDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10)
+
+COMMANDS = Counter("likelier_commands", "Commands handled.", ["platform", "command", "outcome"])
+COMMAND_SECONDS = Histogram(
+    "likelier_command_seconds", "From arrival to the commit.", ["command"], buckets=_SECONDS
+)
+SENDS = Counter("likelier_sends", "Attempts to send a message.", ["platform", "result"])
+JOBS = Counter("likelier_jobs", "Jobs run.", ["kind", "outcome"])
+LEADER = Gauge("likelier_leader", "1 if this process polls and broadcasts there.", ["platform"])
+DATABASE_UP = Gauge("likelier_database_up", "1 if the database answered this scrape.")
+OUTBOX_DEPTH = Gauge("likelier_outbox_waiting", "Messages waiting to be sent.", ["platform"])
+OUTBOX_AGE = Gauge("likelier_outbox_oldest_seconds", "Age of the oldest of them.", ["platform"])
+JOBS_DUE = Gauge("likelier_jobs_due", "Jobs that are due and not done.")
+JOBS_AGE = Gauge("likelier_jobs_oldest_seconds", "How long the oldest of them has been due.")
+
+
+def note_command(handled: Handled, seconds: float) -> None:
+    name = _name(handled)
+    COMMANDS.labels(handled.incoming.sender.platform, name, _outcome(handled)).inc()
+    COMMAND_SECONDS.labels(name).observe(seconds)
+
+
+def _name(handled: Handled) -> str:
+    declared = DECLARED.get(handled.command or split_command(handled.incoming.text).name)
+    return declared.name if declared else "other"
+
+
+def _outcome(handled: Handled) -> str:
+    if handled.failed:
+        return "failed"
+    replies = [*(parcel.message.reply for parcel in handled.parcels), *handled.home]
+    if handled.errors or not all(reply.ok for reply in replies):
+        return "refused"
+    silent = not (replies or handled.popup or handled.form or handled.open_direct is not None)
+    return "ignored" if silent and handled.incoming.via is not Via.FORM else "ok"
