@@ -9,6 +9,7 @@ CAN_HIDE = {"div", "span", "section", "ul", "table"}  # these are always closed
 CELLS = {"td", "th"}
 INLINE = set("a abbr b bdi cite code em font i mark q s small span strong sub time u wbr".split())  # noqa: SIM905
 _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_ENDLESS_NUMBER = re.compile(r"&#\d{10,};?")  # the parser raises on these, as on some `<![`
 _DECLARED = re.compile(rb"""(?:charset|encoding)=["']?([\w-]+)""", re.IGNORECASE)
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 # What browsers know. Python has codecs that are no character sets, and some are very slow.
@@ -19,8 +20,8 @@ def text_of(body: bytes, kind: str, charset: str | None) -> str:
     text = _decoded(body, charset)
     if "html" in kind:
         reader = _Reader()
-        # The parser raises on some `<![`, and takes quadratic time to close an unfinished page.
-        reader.feed(text.replace("<![", "<!x[") + "<br>")
+        # Not closed, because on an unfinished page that takes quadratic time.
+        reader.feed(_ENDLESS_NUMBER.sub("", text).replace("<![", "<!x[") + "<br>")
         text = "".join(reader.pieces)
     lines = (" ".join(line.split()) for line in _CONTROLS.sub("", text).splitlines())
     return "\n".join(filter(None, (line.removeprefix("| ") for line in lines)))
