@@ -3,7 +3,7 @@
 A kind is stored with each waiting row, so one that has been released keeps its name and details.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +14,8 @@ from domain.spaces import Space
 
 Details = Mapping[str, Any]
 Runner = Callable[[Work, Job], None]
+Step = Callable[[Work], None]
+Preparation = Callable[[Work, Job], Sequence[Step]]
 # Each returns None when there is no longer anything to say.
 ForPerson = Callable[[Viewer, Details], Reply | None]
 ForChannel = Callable[[Work, Space, Details], Reply | None]
@@ -26,6 +28,7 @@ class Wording:
 
 
 JOBS: dict[str, Runner] = {}
+PREPARATIONS: dict[str, Preparation] = {}
 NOTICES: dict[str, Wording] = {}
 
 
@@ -33,6 +36,19 @@ def job(kind: str) -> Callable[[Runner], Runner]:
     def declare(run: Runner) -> Runner:
         JOBS[kind] = run
         return run
+
+    return declare
+
+
+def before(kind: str) -> Callable[[Preparation], Preparation]:
+    """Slow work ahead of a job. It only reads, and returns steps that each write a little.
+
+    The steps may be run again, or not to their end.
+    """
+
+    def declare(prepare: Preparation) -> Preparation:
+        PREPARATIONS[kind] = prepare
+        return prepare
 
     return declare
 

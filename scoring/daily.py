@@ -3,16 +3,21 @@
 Days are plain integers, such as `date.toordinal()`. A forecast holds from its day until the
 person's next one, and of two on one day the later in the list stands. A person with no scored
 day is left out of the result.
+
+`guests` are scored against the others without moving their median or their scale. On a day when
+none of the others holds a forecast, a guest's gap is 0, as a lone forecaster's is.
 """
 
-from collections.abc import Hashable, Mapping, Sequence
+import math
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeAlias, TypeVar
 
 import numpy as np
 
 from scoring.accuracy import brier_scores, choice_brier_scores
-from scoring.arrays import Floats, Probability
+from scoring.arrays import Flags, Floats, Probability
 from scoring.ranges import Scale, range_scores, three_points
 from scoring.timeline import Timeline
 
@@ -24,7 +29,7 @@ Multi: TypeAlias = Sequence[Probability | None]
 Range: TypeAlias = tuple[Sequence[Probability], Sequence[float]]  # cumulative levels, values
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Run(Generic[Forecast]):
     """Scored days on which one forecast was held. The figures are means over those days."""
 
@@ -36,7 +41,7 @@ class Run(Generic[Forecast]):
     gap: float  # score - median; on a multi question, open options left unstated count as 0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class DailyScore(Generic[Forecast]):
     score: float  # the mean over the person's days: 0 is best, 2 worst
     relative: float  # the sum of their daily gaps over all scored days: negative beats the crowd
@@ -76,6 +81,7 @@ def score_exclusive(
     *,
     ordinal: bool = False,
     unscored: Sequence[range] = (),
+    guests: Collection[Person] = (),
 ) -> dict[Person, DailyScore[Exclusive]]:
     """Score a yes/no, choice or ordered question by Brier. Yes/no has the options (yes, no).
 
@@ -83,7 +89,7 @@ def score_exclusive(
     >>> round(score_exclusive(range(1, 8), held, winner=0)["ana"].score, 4)
     0.0114
     """
-    timeline = Timeline(days, forecasts, unscored)
+    timeline = Timeline(days, forecasts, unscored, guests=guests)
     if timeline.is_empty:
         return {}
     rows = np.array(timeline.forecasts, dtype=np.float64)
@@ -96,12 +102,13 @@ def score_range(
     truth: float,
     *,
     unscored: Sequence[range] = (),
+    guests: Collection[Person] = (),
 ) -> dict[Person, DailyScore[Range]]:
     """Score a number or date question by range score, on a scale set by everyone's answers.
 
     The days on which a person holds an answer of one point are not scored for them.
     """
-    timeline = Timeline(days, forecasts, unscored)
+    timeline = Timeline(days, forecasts, unscored, guests=guests)
     if timeline.is_empty:
         return {}
     points = np.array([three_points(*each) or [np.nan] * 3 for each in timeline.forecasts])
@@ -109,7 +116,8 @@ def score_range(
     ranked = ~np.isnan(points[:, 0]) & (held_for > 0)
     if not ranked.any():
         return {}
-    scale = Scale.of_crowd(points[ranked], held_for[ranked])
+    crowd = ranked & timeline.of_crowd if (ranked & timeline.of_crowd).any() else ranked
+    scale = Scale.of_crowd(points[crowd], held_for[crowd])
     scores = np.full(len(points), np.nan)
     scores[ranked] = range_scores(points[ranked], truth, scale)
     return _against_median(timeline, scores)
@@ -122,6 +130,7 @@ def score_multi(
     *,
     unscored: Sequence[range] = (),
     closed: Mapping[int, Sequence[range]] | None = None,
+    guests: Collection[Person] = (),
 ) -> dict[Person, DailyScore[Multi]]:
     """Score a question whose options occur independently, by the mean Brier of the open ones.
 
@@ -131,27 +140,15 @@ def score_multi(
     """
     shut = [(closed or {}).get(option, ()) for option in range(len(occurred))]
     carried = {person: _carry_forward(each) for person, each in forecasts.items()}
-    timeline = Timeline(days, carried, unscored, cuts=[span for each in shut for span in each])
+    timeline = Timeline(days, carried, unscored, [span for each in shut for span in each], guests)
     if timeline.is_empty:
         return {}
     stated = np.array(timeline.forecasts, dtype=np.float64)  # None becomes NaN
-    is_open = np.array([timeline.outside(spans) for spans in shut])
-    total, crowd, count = np.zeros((3, *timeline.held.shape))
+    briers = np.full(stated.shape, np.nan)
     for option, happened in enumerate(occurred):
         given = ~np.isnan(stated[:, option])
-        briers = np.full(len(stated), np.nan)
-        briers[given] = brier_scores(stated[given, option], np.full(given.sum(), happened))
-        scores = np.where(is_open[option][:, None], timeline.spread(briers), np.nan)
-        counts = ~np.isnan(scores)
-        total += np.where(counts, scores, 0)
-        crowd += np.where(counts, _medians(scores), 0)
-        count += counts
-    divisor = np.where(count > 0, count, np.nan)
-    open_options = is_open.sum(axis=0)
-    gaps = (total - crowd) / np.maximum(open_options, 1)[:, None]
-    changes = np.diff(is_open, axis=1, prepend=is_open[:, :1]).any(axis=0)
-    all_days = int(timeline.lengths[open_options > 0].sum())
-    return _results(timeline, total / divisor, crowd / divisor, gaps, all_days, changes.cumsum())
+        briers[given, option] = brier_scores(stated[given, option], np.full(given.sum(), happened))
+    return _results(timeline, briers, np.array([timeline.outside(spans) for spans in shut]).T)
 
 
 def _carry_forward(history: Sequence[tuple[int, Multi]]) -> list[tuple[int, Multi]]:
@@ -165,54 +162,67 @@ def _carry_forward(history: Sequence[tuple[int, Multi]]) -> list[tuple[int, Mult
 def _against_median(
     timeline: Timeline[Person, Forecast], by_forecast: Floats
 ) -> dict[Person, DailyScore[Forecast]]:
-    scores = timeline.spread(by_forecast)
-    medians = np.broadcast_to(_medians(scores), scores.shape)
-    all_days = int(timeline.lengths.sum())
-    phases = np.zeros_like(timeline.lengths)
-    return _results(timeline, scores, medians, scores - medians, all_days, phases)
-
-
-def _medians(scores: Floats) -> Floats:
-    """Return each row's median as a column, leaving out NaN, which sorts last."""
-    ordered = np.sort(scores, axis=1)
-    counts = (~np.isnan(scores)).sum(axis=1, keepdims=True)
-    low = np.take_along_axis(ordered, np.maximum(counts - 1, 0) // 2, axis=1)
-    high = np.take_along_axis(ordered, counts // 2, axis=1)
-    return (low + high) / 2
+    return _results(timeline, by_forecast[:, None], np.ones((timeline.starts.size, 1), np.bool_))
 
 
 def _results(
-    timeline: Timeline[Person, Forecast],
-    scores: Floats,
-    medians: Floats,
-    gaps: Floats,
-    all_days: int,
-    phases: np.ndarray,
+    timeline: Timeline[Person, Forecast], scores: Floats, is_open: Flags
 ) -> dict[Person, DailyScore[Forecast]]:
-    """Gather each person's stretches into runs, which end with the forecast or the phase."""
-    results = {}
-    for column, person in enumerate(timeline.people):
-        rows = np.flatnonzero(~np.isnan(scores[:, column]))
-        if not rows.size:
-            continue
-        held, lengths = timeline.held[rows, column], timeline.lengths[rows]
-        starts = np.flatnonzero(np.diff(held, prepend=-1) | np.diff(phases[rows], prepend=-1))
-        days = np.add.reduceat(lengths, starts)
-        figures = np.array([each[rows, column] for each in (scores, medians, gaps)])
-        sums = np.add.reduceat(figures * lengths, starts, axis=1)
-        runs = zip(
-            [timeline.forecasts[each] for each in held[starts]],
-            timeline.starts[rows[starts]].tolist(),
-            days.tolist(),
-            *(sums / days).tolist(),
-            strict=True,
-        )
-        own_days = int(days.sum())
-        results[person] = DailyScore(
-            score=float(sums[0].sum() / own_days),
-            relative=float(sums[2].sum() / all_days),
-            days=own_days,
-            participation=own_days / all_days,
-            runs=tuple(Run(*each) for each in runs),
-        )
-    return results
+    """`scores` has a row for each forecast, and `is_open` for each stretch; columns are options."""
+    changes = np.flatnonzero(np.diff(is_open, axis=0).any(axis=1)) + 1
+    by_person: dict[Person, list[Run[Forecast]]] = defaultdict(list)
+    for phase in np.split(np.arange(len(is_open)), changes):
+        for person, run in _runs(timeline, scores[:, is_open[phase[0]]], phase.tolist()):
+            by_person[person].append(run)
+    all_days = int(timeline.lengths[is_open.any(axis=1)].sum())
+    people = (each for each in dict.fromkeys(timeline.holders) if each in by_person)
+    return {person: _total(by_person[person], all_days) for person in people}
+
+
+def _runs(
+    timeline: Timeline[Person, Forecast], scores: Floats, stretches: list[int]
+) -> Iterator[tuple[Person, Run[Forecast]]]:
+    """Sum up stretches with the same options open, one at a time: a crowd can be large."""
+    stated = ~np.isnan(scores)
+    counts = stated.sum(axis=1)
+    first_days, days = np.zeros((2, len(scores)), np.intp)
+    medians, gaps = np.zeros((2, len(scores)))
+    for stretch in reversed(stretches):
+        held, length = timeline.held_in(stretch), timeline.lengths[stretch]
+        held = held[counts[held] > 0]
+        middle = _medians(scores[held[timeline.of_crowd[held]]])
+        middle = np.where(stated[held] & ~np.isnan(middle), middle, scores[held])
+        first_days[held] = timeline.starts[stretch]
+        days[held] += length
+        medians[held] += length * np.nansum(middle, axis=1)
+        gaps[held] += length * np.nansum(scores[held] - middle, axis=1)
+    held = np.flatnonzero(days)
+    figures = (
+        first_days[held],
+        days[held],
+        np.nansum(scores[held], axis=1) / counts[held],
+        medians[held] / (days * counts)[held],
+        gaps[held] / (days[held] * scores.shape[1]),
+    )
+    for place, *run in zip(held.tolist(), *(each.tolist() for each in figures), strict=True):
+        yield timeline.holders[place], Run(timeline.forecasts[place], *run)
+
+
+def _medians(scores: Floats) -> Floats:
+    """Return each column's median, leaving out NaN, which sorts last. NaN if it has no other."""
+    ordered = np.sort(np.vstack([scores, np.full(scores.shape[1], np.nan)]), axis=0)
+    counts, columns = (~np.isnan(scores)).sum(axis=0), np.arange(scores.shape[1])
+    low, high = ordered[np.maximum(counts - 1, 0) // 2, columns], ordered[counts // 2, columns]
+    middle: Floats = (low + high) / 2
+    return middle
+
+
+def _total(runs: list[Run[Forecast]], all_days: int) -> DailyScore[Forecast]:
+    days = sum(run.days for run in runs)
+    return DailyScore(
+        score=math.fsum(run.score * run.days for run in runs) / days,
+        relative=math.fsum(run.gap * run.days for run in runs) / all_days,
+        days=days,
+        participation=days / all_days,
+        runs=tuple(runs),
+    )

@@ -1,6 +1,7 @@
 """Ranking people by their relative scores over many questions."""
 
 import math
+from array import array
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -54,23 +55,18 @@ def standings(
 
     A question with one forecaster has no crowd to beat, so by default it is left out.
     """
-    records: dict[Person, list[QuestionScore]] = defaultdict(list)
+    # Bare figures, three to a question, as a public board holds a great many.
+    records: dict[Person, array[float]] = defaultdict(lambda: array("d"))
     for scores in questions:
         if len(scores) >= fewest_forecasters:
-            for person, score in scores.items():
-                records[person].append(score)
-    totals = [math.fsum(each.relative for each in record) for record in records.values()]
-    rows = [
-        Standing(
-            rank=rank,
-            forecaster=person,
-            questions=len(record),
-            score=math.fsum(each.score for each in record) / len(record),
-            relative=total,
-            participation=math.fsum(each.participation for each in record) / len(record),
-        )
-        for (person, record), total, rank in zip(
-            records.items(), totals, shared_ranks(totals), strict=True
-        )
-    ]
+            for person, each in scores.items():
+                records[person].extend((each.score, each.relative, each.participation))
+    totals = [math.fsum(record[1::3]) for record in records.values()]
+    rows = []
+    for (person, record), total, rank in zip(
+        records.items(), totals, shared_ranks(totals), strict=True
+    ):
+        count = len(record) // 3
+        score, participation = math.fsum(record[::3]) / count, math.fsum(record[2::3]) / count
+        rows.append(Standing(rank, person, count, score, total, participation))
     return sorted(rows, key=lambda row: row.rank)

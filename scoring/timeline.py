@@ -1,21 +1,21 @@
 """Who held which forecast when, in stretches of days during which nothing changed."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from typing import Generic, TypeVar
 
 import numpy as np
 
-from scoring.arrays import Flags, Floats, Integers, sum_by
+from scoring.arrays import Flags, Floats, Integers
 
 Person = TypeVar("Person", bound=Hashable)
 Forecast = TypeVar("Forecast")
 
 
 class Timeline(Generic[Person, Forecast]):
-    """A table with a row for each stretch and a column for each person.
+    """Every forecast, person by person, with the stretches in which it stood.
 
     Work grows with the number of days on which something changed, not with the question's age.
-    Unscored days get no row; `cuts` are further spans that no stretch may straddle.
+    Unscored days are in no stretch; `cuts` are further spans that no stretch may straddle.
     """
 
     def __init__(
@@ -24,12 +24,15 @@ class Timeline(Generic[Person, Forecast]):
         forecasts: Mapping[Person, Sequence[tuple[int, Forecast]]],
         unscored: Sequence[range],
         cuts: Sequence[range] = (),
+        guests: Collection[Person] = (),
     ) -> None:
         histories = [sorted(each, key=lambda dated: dated[0]) for each in forecasts.values()]
-        self.people = list(forecasts)
         self.forecasts = [forecast for history in histories for _, forecast in history]
+        self.holders = [person for person, history in forecasts.items() for _ in history]
+        self.of_crowd: Flags = np.array([each not in guests for each in self.holders], np.bool_)
 
-        changes = {day for history in histories for day, _ in history}
+        given = [day for history in histories for day, _ in history]
+        changes = set(given)
         changes.update(day for span in (days, *unscored, *cuts) for day in (span.start, span.stop))
         edges = np.array(sorted(day for day in changes if days.start <= day <= days.stop), np.intp)
         self.starts: Integers = edges[:-1]
@@ -37,17 +40,15 @@ class Timeline(Generic[Person, Forecast]):
         self.starts = self.starts[scored]
         self.lengths: Integers = np.diff(edges)[scored]
 
-        # Places in `forecasts`; -1 before the person's first.
-        self.held: Integers = np.empty((self.starts.size, len(histories)), np.intp)
-        offset = 0
-        for column, history in enumerate(histories):
-            given = np.searchsorted([day for day, _ in history], self.starts, side="right")
-            self.held[:, column] = np.where(given > 0, offset + given - 1, -1)
-            offset += len(history)
+        # A forecast stands from its first stretch up to that of its holder's next.
+        self._first = np.searchsorted(self.starts, given)
+        self._stop = np.roll(self._first, -1)
+        lasts = np.cumsum([len(each) for each in histories if each], dtype=np.intp) - 1
+        self._stop[lasts] = self.starts.size
 
     @property
     def is_empty(self) -> bool:
-        return not (self.held >= 0).any()
+        return not (self._first < self._stop).any()
 
     def outside(self, spans: Sequence[range]) -> Flags:
         """Return which stretches lie in none of the spans."""
@@ -56,12 +57,12 @@ class Timeline(Generic[Person, Forecast]):
             free &= (self.starts < span.start) | (self.starts >= span.stop)
         return free
 
-    def spread(self, by_forecast: Floats) -> Floats:
-        """Fill the table from a figure for each forecast, with NaN where none is held."""
-        return np.append(by_forecast, np.nan)[self.held]
+    def held_in(self, stretch: int) -> Integers:
+        """Return the places in `forecasts` of those that stood then."""
+        return np.flatnonzero((self._first <= stretch) & (stretch < self._stop))
 
     def days_held(self) -> Floats:
         """Return the number of scored days for which each forecast stood."""
-        lengths = np.broadcast_to(self.lengths[:, None], self.held.shape)
-        holding = self.held >= 0
-        return sum_by(self.held[holding], lengths[holding], len(self.forecasts))
+        before = np.append(0.0, np.cumsum(self.lengths))
+        held: Floats = before[self._stop] - before[self._first]
+        return held

@@ -2,12 +2,13 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from datetime import datetime, timedelta
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from datetime import date, datetime, timedelta
 from fractions import Fraction
+from itertools import groupby
 from typing import Any, Literal
 
-from domain.answers import Answer, Points, Probabilities, Values
+from domain.answers import Answer, Points, Probabilities, Values, latest
 from domain.questions import Kind, Question, Stake
 from domain.resolutions import Bound
 from scoring import consensus, daily, ensemble, ranges
@@ -39,6 +40,34 @@ def crowd(held: Iterable[Answer]) -> Values | None:
     return Probabilities(tuple(p if p is None else Fraction(p) for p in means)) if means else None
 
 
+def crowd_by_day(standing: Sequence[Answer]) -> Iterator[tuple[date, int, list[float | None]]]:
+    """For each day with an answer: how many then held one, and the crowd's figures.
+
+    Those are a probability for each option, or P10, P50 and P90.
+    """
+    people = {each: n for n, each in enumerate(dict.fromkeys(a.person_id for a in standing))}
+    days = [(day, list(given)) for day, given in groupby(standing, key=lambda each: each.day)]
+    held: dict[int, Answer] = {}
+
+    def figures(answer: Answer) -> Sequence[Fraction | float | None]:
+        if isinstance(answer.values, Points):
+            return [quantile(answer.values, level) for level in CROWD_LEVELS]
+        if None in answer.values.each:
+            answer = latest([held.get(answer.person_id, answer), answer])[answer.person_id]
+        held[answer.person_id] = answer
+        return answer.values.each if isinstance(answer.values, Probabilities) else ()
+
+    if standing:
+        first = standing[0].values
+        width = len(CROWD_LEVELS if isinstance(first, Points) else first.each)
+        running = consensus.running_consensus(
+            (((people[each.person_id], figures(each)) for each in given) for _, given in days),
+            (len(people), width),
+            ranges=isinstance(first, Points),
+        )
+        yield from ((day, *state) for (day, _), state in zip(days, running, strict=True))
+
+
 def spread(held: Iterable[Answer]) -> ensemble.Ensemble | None:
     """The crowd's uncertainty about a number or date, from each person's latest answer."""
     values = [answer.values for answer in held]
@@ -58,9 +87,9 @@ def run_values(question: Question, run: daily.Run[Any]) -> Values:
 
 
 def daily_scores(
-    question: Question, standing: Sequence[Answer]
+    question: Question, standing: Sequence[Answer], guests: Collection[int] = ()
 ) -> dict[int, daily.DailyScore[Any]]:
-    """Score a resolved forecast question day by day, by person."""
+    """Score a resolved forecast question day by day, by person. Guests move no median."""
     known_at = question.known_at()
     if known_at is None or question.training:
         return {}
@@ -81,13 +110,16 @@ def daily_scores(
             option: _closed_days(question, option, day, days)
             for option in range(len(question.options))
         }
-        return daily.score_multi(days, held, _happened(question), closed=closed)
+        return daily.score_multi(days, held, _happened(question), closed=closed, guests=guests)
     unscored = _wrongly_settled_days(question, None, day)
     if question.kind.continuous:
         spreads = [each.values for each in standing if isinstance(each.values, Points)]
-        return daily.score_range(days, held, _truth(question, spreads), unscored=unscored)
+        truth = _truth(question, spreads)
+        return daily.score_range(days, held, truth, unscored=unscored, guests=guests)
     winner, ordinal = _happened(question).index(True), question.kind is Kind.ORDERED
-    return daily.score_exclusive(days, held, winner, ordinal=ordinal, unscored=unscored)
+    return daily.score_exclusive(
+        days, held, winner, ordinal=ordinal, unscored=unscored, guests=guests
+    )
 
 
 def _closed_days(

@@ -179,6 +179,20 @@ score = sa.Table(
     need("days", sa.Integer),
     need("participation", sa.Double),
     sa.Column("runs", sa.JSON),
+    # Among the `ranked` people on that question. The AI has none.
+    sa.Column("rank", sa.Integer),
+    sa.Column("ranked", sa.Integer),
+)
+
+# A summary of a question that has too many answers to read while somebody waits.
+crowd = sa.Table(
+    "crowd",
+    metadata,
+    of("question", primary_key=True),
+    need("revision", sa.Integer),
+    need("taken_at", Instant),
+    need("summary", sa.JSON),
+    need("days", sa.JSON),
 )
 
 act = numbered(
