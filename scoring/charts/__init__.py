@@ -3,9 +3,10 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from scoring.charts import calibration, comparison, history, trend
+from scoring.charts import biases, calibration, comparison, history, trend
 
 _KINDS: dict[str, Callable[[Mapping[str, Any]], bytes]] = {
+    "biases": biases.draw,
     "calibration": calibration.draw,
     "comparison": comparison.draw,
     "history": history.draw,

@@ -1,0 +1,80 @@
+"""Marked answers, and putting them on one scale."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+import numpy as np
+
+from scoring.biases.pull import Pull, apart_from, pull, range_pull
+
+_Key = TypeVar("_Key", bound=Hashable)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One marked answer, or pair of twins.
+
+    Trials of one `item` share their numbers. A control has no `intensity`. `context` is whatever
+    else explains `y`, and is regressed out. `y` is measured against the mean `whole`, where there
+    is one. `ranged` says that `score` is 1 for a 90% range that missed and 0 for one that held.
+    """
+
+    item: Hashable
+    domain: str | None
+    intensity: str | None
+    hinted: bool
+    x: float
+    y: float
+    score: float
+    close: bool
+    confidence: float | None = None
+    context: float | None = None
+    whole: float | None = None
+    ranged: bool = False
+
+
+def levelled(trials: Sequence[Trial]) -> list[Trial]:
+    """Take out one bias's context and scale, so that any of its trials can be pooled."""
+    if not trials:
+        return []
+    x, y = np.array([(each.x, each.y) for each in trials], dtype=np.float64).T
+    if trials[0].context is not None:
+        context = [each.context or 0 for each in trials]
+        x, y = apart_from(context, x), apart_from(context, y)
+    if trials[0].whole is not None:
+        # Dividing each pair by its own noisy whole would make a pull out of noise.
+        y = y / max(float(np.mean([each.whole or 0 for each in trials])), 0.05)
+    size = float(np.sqrt(np.mean(x**2)))
+    if size > 1e-6:
+        x, y = x / size, y / size
+    return [
+        replace(each, x=float(lure), y=float(answer))
+        for each, lure, answer in zip(trials, x, y, strict=True)
+    ]
+
+
+def pull_of(trials: Sequence[Trial]) -> Pull | None:
+    """Return the pull of one bias's trials."""
+    if trials and trials[0].ranged:
+        return range_pull([1 - each.score for each in trials], [each.item for each in trials])
+    fitted = 2 if trials and trials[0].context is not None else 0
+    return cell_pull(levelled(trials), fitted=fitted)
+
+
+def cell_pull(trials: Sequence[Trial], *, fitted: int = 0) -> Pull | None:
+    """Return the pull of some trials that are already levelled."""
+    x, y = [each.x for each in trials], [each.y for each in trials]
+    return pull(x, y, [each.item for each in trials], fitted=fitted)
+
+
+def grouped(
+    trials: Iterable[Trial], key: Callable[[Trial], _Key | None]
+) -> dict[_Key, list[Trial]]:
+    """Sort trials by a key, leaving out those that have none."""
+    groups: dict[_Key, list[Trial]] = defaultdict(list)
+    for each in trials:
+        if (name := key(each)) is not None:
+            groups[name].append(each)
+    return dict(groups)
