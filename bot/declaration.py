@@ -41,6 +41,7 @@ class Declaration:
     menu: Menu = Menu.NOWHERE
     slack: tuple[str, ...] = ()  # slash commands of its own, beside the umbrella
     writes: bool = True
+    heavy: bool = False  # a read that would slow everyone else, so the worker process runs it
     secret: bool = False  # its refusals may repeat a person's answer or record
 
     @property

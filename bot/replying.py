@@ -27,6 +27,8 @@ def hand_over(
     form = next((each for each in said if isinstance(each, Form)), None)
     replies = [each for each in said if isinstance(each, Reply)]
     if form and not (incoming.can_open_form or incoming.via is Via.FORM):
+        if not stored:
+            raise NeedsToWrite
         replies.insert(0, steps.begin(ctx, form))
         form = None
     if stored:
@@ -71,6 +73,6 @@ def _save_conversation(ctx: Context, before: Conversation, *, also_direct: bool)
         return
     # The reply landed in the direct chat, so that is where the person will carry on.
     direct = ctx.tx.spaces.direct(ctx.person.id)
-    changes = {name: new for name, new in vars(now).items() if new != getattr(before, name)}
-    there = replace(conversations.get(ctx.identity.id, direct.id), **{"step": None, **changes})
+    changes = {"step": None, **now.changes_since(before)}
+    there = replace(conversations.get(ctx.identity.id, direct.id), **changes)
     conversations.save(ctx.identity.id, direct.id, there, ctx.now)

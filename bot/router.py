@@ -4,7 +4,7 @@ import logging
 import re
 import secrets
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from bot.catalogue import DECLARED
 from bot.door import Door
@@ -15,12 +15,18 @@ from bot.ports import PassingError
 from bot.replying import form_errors
 from bot.runner import Runner
 from bot.services import addressing, arrival
+from bot.store.faults import UnavailableError, UnsureError
 from bot.turn import Turn
 from bot.views.parts import Rows, say
 from domain import limits
 
 log = logging.getLogger(__name__)
 
+NOT_SAVED = "I can't use my database just now, so that was not saved. Please try again shortly."
+UNSURE = (
+    "I lost my database in the middle of saving that, so I can't tell whether it was stored. "
+    "Please check in a minute, and send it again if it is missing."
+)
 # PostgreSQL stores no NUL, and no platform takes half of a surrogate pair.
 _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
 
@@ -29,6 +35,7 @@ class Router:
     def __init__(self, runner: Runner) -> None:
         self._runner = runner
         self._door = Door(runner.policy)
+        self._outage_logged_at: datetime | None = None
 
     async def handle(self, incoming: Incoming) -> Handled:
         """Run one message. By the time this returns, what it changed is committed."""
@@ -38,7 +45,7 @@ class Router:
         if self._door.ignores(incoming):
             return Handled(incoming)
         if objection := self._door.objection(incoming):
-            return replace(self._in_place(incoming, objection), exposed=_exposes(incoming))
+            return self._in_place(incoming, objection)
         try:
             if incoming.anonymous:
                 return await self._ask_who(incoming)
@@ -47,6 +54,12 @@ class Router:
             log.warning("A look-up on %s failed: %s", sender.platform, error)
             news = "I could not check this with the chat service, so nothing was saved. Try again."
             return self._in_place(incoming, news)
+        except UnsureError as error:
+            log.error("The database was lost during a commit: %s", error)
+            return self._in_place(incoming, UNSURE)
+        except UnavailableError as error:
+            self._log_outage(error, incoming.at)
+            return self._in_place(incoming, NOT_SAVED)
         except Exception:
             reference = secrets.token_hex(4)
             log.exception("Fault %s", reference)
@@ -71,7 +84,7 @@ class Router:
         typed = split_command(incoming.text)
         if not typed.slashed or typed.name not in DECLARED or _exposes(incoming):
             news = f"{refusal} Use the card's buttons, or turn off Remain anonymous."
-            return replace(self._in_place(incoming, news), exposed=_exposes(incoming))
+            return self._in_place(incoming, news)
         if len(incoming.text) > limits.COMMAND:
             return self._in_place(incoming, refusal)
         offer = say(refusal, buttons=[Button("Do it as myself", incoming.text)], ok=False)
@@ -79,6 +92,12 @@ class Router:
             incoming.at, lambda work: addressing.fit_buttons(work, offer, None)
         )
         return self._in_place(incoming, refusal, fitted.buttons)
+
+    def _log_outage(self, error: UnavailableError, at: datetime) -> None:
+        """Once a minute is enough, and the log may be on the very disk that is full."""
+        if self._outage_logged_at is None or at - self._outage_logged_at >= timedelta(minutes=1):
+            self._outage_logged_at = at
+            log.error("The database cannot be used, so commands are refused: %s", error)
 
     def _in_place(self, incoming: Incoming, text: str, buttons: Rows = ()) -> Handled:
         """Refuse without the database, which may be the very thing at fault."""
@@ -98,7 +117,8 @@ class Router:
             user=sender.id if whispers or not channel else None,
             thread=incoming.thread,
         )
-        return Handled(incoming, (Parcel(Outgoing(to, reply, respond_to=incoming.respond_to), ""),))
+        parcel = Parcel(Outgoing(to, reply, respond_to=incoming.respond_to), "")
+        return Handled(incoming, (parcel,), exposed=_exposes(incoming))
 
 
 def _exposes(incoming: Incoming) -> bool:

@@ -3,11 +3,11 @@
 import asyncio
 from collections.abc import Callable, Coroutine, Iterable, Mapping
 from datetime import datetime
-from functools import partial
-from typing import TypeVar
+from functools import cache, partial
+from typing import Protocol, TypeVar
 
 from bot.messages import Channel
-from bot.ports import Membership, PassingError, Platform
+from bot.ports import Membership, PassingError, Platform, Traits
 from bot.services import arrival
 from bot.services.context import Policy, Work
 from bot.services.lookups import StaleMembership, StalePrivacy, UncheckedChannel, Unenrolled
@@ -21,8 +21,20 @@ LOOKUP_SECONDS = 1.0
 MOST_ROUNDS = 8
 
 
+class Worker(Protocol):
+    async def run(self, task: Callable[[], T]) -> T:
+        """Run a task in another process."""
+
+
 class Runner:
-    def __init__(self, store: Store, platforms: Mapping[str, Platform], policy: Policy) -> None:
+    def __init__(
+        self,
+        store: Store,
+        platforms: Mapping[str, Platform],
+        policy: Policy,
+        worker: Worker | None = None,
+    ) -> None:
+        self._worker = worker
         self.store = store
         self.platforms = platforms
         self.policy = policy
@@ -34,20 +46,29 @@ class Runner:
     async def write(self, at: datetime, job: Callable[[Work], T]) -> T:
         return await asyncio.wrap_future(self.store.write_soon(lambda tx: job(self._work(tx, at))))
 
+    async def read_apart(self, at: datetime, job: Callable[[Work], T]) -> T:
+        """Read in the worker process, if there is one. `job` and its result must pickle."""
+        if self._worker is None:
+            return await self.read(at, job)
+        reading = partial(_read_there, self.store.url, at, self.policy, self._traits, job)
+        return await self._worker.run(reading)
+
     async def with_lookups(
         self,
         at: datetime,
         job: Callable[[Work], T],
         *,
         writes: bool,
+        heavy: bool = False,
         post_checks: dict[int, str | None] | None = None,
-        pressed_in: int | None = None,
+        pressed_in: Channel | None = None,
         seconds: float = LOOKUP_SECONDS,
     ) -> T:
         """Run `job` until it needs nothing more. Raises `PassingError` if a platform is slow."""
+        run = self.write if writes else self.read_apart if heavy else self.read
         for _ in range(MOST_ROUNDS):
             try:
-                return await (self.write if writes else self.read)(at, job)
+                return await run(at, job)
             except StaleMembership as stale:
                 await self._refresh(at, stale, pressed_in, seconds)
             except StalePrivacy as stale:
@@ -71,10 +92,10 @@ class Runner:
             raise PassingError("the channel look-up timed out") from None
 
     async def _refresh(
-        self, at: datetime, stale: StaleMembership, pressed_in: int | None, seconds: float
+        self, at: datetime, stale: StaleMembership, pressed_in: Channel | None, seconds: float
     ) -> None:
         def note(work: Work, who: tuple[Space, Identity], found: Membership) -> None:
-            arrival.note_membership(work, *who, found, pressed_there=who[0].id == pressed_in)
+            arrival.note_membership(work, *who, found, pressed_there=_is(who[0], pressed_in))
 
         def ask(who: tuple[Space, Identity]) -> Coroutine[None, None, Membership]:
             space, account = who
@@ -118,3 +139,20 @@ class Runner:
 
 def _channel(space: Space) -> Channel:
     return Channel(space.platform, space.tenant, space.external_id, space.name, space.private)
+
+
+def _is(space: Space, channel: Channel | None) -> bool:
+    if channel is None or (channel.platform, channel.tenant) != (space.platform, space.tenant):
+        return False
+    return channel.id in (space.external_id, space.former_id)
+
+
+def _read_there(
+    url: str, at: datetime, policy: Policy, traits: Mapping[str, Traits], job: Callable[[Work], T]
+) -> T:
+    return _store_there(url).read(lambda tx: job(Work(tx, at, policy, traits)))
+
+
+@cache
+def _store_there(url: str) -> Store:
+    return Store(url, upgrade=False)

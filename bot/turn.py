@@ -1,24 +1,25 @@
-"""One message's way through the database."""
+"""One message's way through the database: usually one transaction, and more only if it must."""
 
-from collections.abc import Callable, Sequence
+import asyncio
+from contextlib import suppress
 from dataclasses import replace
-from typing import TypeVar
 
-from bot.arguments import MissingArguments
-from bot.meaning import Meaning, meaning_of
-from bot.messages import Audience, Form, Handled, Incoming, Reply, Via
-from bot.parsing.exposure import holds_a_forecast
-from bot.replying import NeedsToWrite, form_errors, hand_over
+from bot.attempt import Attempt, Redirect, Stranger, Way, context_of
+from bot.catalogue import DECLARED
+from bot.messages import Audience, Handled, Incoming, Via
+from bot.parsing.lines import split_command
+from bot.ports import PassingError
+from bot.replying import hand_over
 from bot.runner import Runner
-from bot.services import access, arrival
+from bot.services import arrival
 from bot.services.arrival import Arrival
-from bot.services.context import Context, Work
-from bot.views import welcome
-from bot.views.parts import in_a_form, refusal, say
-from domain.errors import AmbiguousError, DomainError
+from bot.services.context import Work
+from bot.store.faults import UnavailableError, UnsureError
+from bot.views.parts import say
 
-T = TypeVar("T")
-Speak = Callable[[Context], Sequence[Reply | Form]]
+# After a commit whose fate is unknown, seconds between tries: enough for a database to restart.
+PAUSES_WHEN_UNSURE = (0.1, 0.4, 1, 1.5, 2, 3, 4)
+MOST_REDIRECTS = 8
 
 
 class Turn:
@@ -26,117 +27,69 @@ class Turn:
         self._runner = runner
         self._incoming = incoming
         self._post_checks: dict[int, str | None] = {}
-        self._arrival: Arrival
-        self._meaning: Meaning | None = None
-        self._last: Context | None = None  # outlives a rollback, to say how private a refusal is
 
     async def take(self) -> Handled:
-        await self._arrive()
-        try:
-            self._meaning = await self._run(self._understand, writes=False)
-            if self._meaning is None:
-                return Handled(self._incoming)
-            handled = await self._reply(self._obey, writes=self._meaning.command.writes)
-        except DomainError as error:
-            if self._last is not None and holds_a_forecast(self._incoming.text):
-                self._last.typed_an_answer = True
-            handled = await self._refuse(error)
-        typed = self._last is not None and self._last.typed_an_answer
-        return replace(handled, exposed=typed and self._incoming.visible)
+        attempt = Attempt(self._incoming, self._likely_way(), self._post_checks)
+        for _ in range(MOST_REDIRECTS):
+            try:
+                return await self._surely(attempt)
+            except Stranger:
+                attempt = replace(attempt, admitted=await self._admit())
+            except Redirect as redirect:
+                attempt = replace(attempt, way=redirect.way, said=redirect.said)
+        raise RuntimeError("a message could not settle on one meaning")
 
     async def warn_of_exposure(self) -> Handled:
-        def warn(ctx: Context) -> list[Reply]:
+        def warn(work: Work) -> Handled:
+            ctx = context_of(work, self._incoming, arrived, {}, lock=True)
             if ctx.tx.spaces.member(ctx.here.id, ctx.identity.id).warned:
-                return []
+                return Handled(self._incoming)
             ctx.tx.spaces.mark_member(ctx.here.id, ctx.identity.id, warned=True)
             warning = (
                 f"{ctx.person.name}, everyone here can read what you type, and it may sway them. "
                 "Next time use the card's buttons, or answer in our direct chat."
             )
-            return [say(warning, audience=Audience.QUIET)]
+            replies = [say(warning, audience=Audience.QUIET)]
+            return hand_over(ctx, replies, ctx.conversation, stored=True)
 
-        await self._arrive()
-        return await self._run(
-            lambda ctx: hand_over(ctx, warn(ctx), ctx.conversation, stored=True), writes=True
-        )
+        arrived = await self._admit()
+        return await self._runner.write(self._incoming.at, warn)
 
-    async def _arrive(self) -> None:
+    def _likely_way(self) -> Way:
+        """A wrong guess costs only another transaction."""
+        incoming, typed = self._incoming, split_command(self._incoming.text)
+        if typed.name in DECLARED:
+            return Way.of(DECLARED[typed.name])
+        # Most of what is said in a channel is not for us, and should take no write lock.
+        chatter = incoming.channel is not None and incoming.via is Via.TYPED
+        return Way.READ if chatter else Way.WRITE
+
+    async def _admit(self) -> Arrival:
         incoming = self._incoming
         who = (incoming.sender, incoming.channel, incoming.via is Via.TYPED)
-        known = await self._runner.read(incoming.at, lambda work: arrival.recognise(work, *who))
-        self._arrival = known or await self._runner.write(
-            incoming.at, lambda work: arrival.admit(work, *who)
-        )
-
-    def _understand(self, ctx: Context) -> Meaning | None:
-        # A button can be pressed from a preview, a forwarded message or an old one.
-        if ctx.pressed and not access.belongs(ctx, ctx.here):
-            raise DomainError("Only members of this channel can use its buttons.")
-        return meaning_of(ctx)
-
-    def _obey(self, ctx: Context) -> Sequence[Reply | Form]:
-        assert self._meaning is not None
-        if ctx.incoming.via is not Via.HOME:
-            ctx.remember(step=None)
         try:
-            said = self._meaning.command.run(ctx, self._meaning.arguments)
-        except MissingArguments as missing:
-            said = missing.reply
-        return [*([said] if isinstance(said, Reply | Form) else said), *self._greeting(ctx)]
+            return await self._runner.write(incoming.at, lambda work: arrival.admit(work, *who))
+        except UnsureError as error:
+            raise UnavailableError(str(error)) from None  # the command itself has not run
 
-    def _greeting(self, ctx: Context) -> list[Reply]:
-        listing = self._meaning is not None and self._meaning.command.name == "questions"
-        return welcome.open_here(ctx) if self._arrival.newcomer and not listing else []
+    async def _surely(self, attempt: Attempt) -> Handled:
+        """Trying again settles an unknown commit: the delivery key shows if it happened."""
+        try:
+            return await self._run(attempt)
+        except UnsureError as unsure:
+            for pause in PAUSES_WHEN_UNSURE:
+                await asyncio.sleep(pause)
+                with suppress(UnavailableError, PassingError):
+                    return await self._run(attempt)
+            raise unsure from None
 
-    async def _refuse(self, error: DomainError) -> Handled:
-        last, meaning = self._last, self._meaning
-        # A question back that belongs to no field is asked in the chat, where it has its buttons.
-        errors = form_errors(self._incoming, error.field, in_a_form(error))
-        if errors and (error.field or not isinstance(error, AmbiguousError)):
-            return Handled(self._incoming, errors=errors)
-        secret = (
-            meaning is not None and meaning.command.secret
-        ) or self._incoming.via is Via.BUTTON
-        secret |= last is not None and (last.looked_elsewhere or last.typed_an_answer)
-        reply = refusal(error, Audience.SENDER if secret else Audience.QUIET)
-        handled = await self._reply(lambda ctx: [reply, *self._greeting(ctx)], writes=False)
-        self._last = last
-        return handled
-
-    async def _reply(self, speak: Speak, *, writes: bool) -> Handled:
-        def respond(ctx: Context, *, stored: bool) -> Handled:
-            if stored and not ctx.tx.conversations.receive(self._incoming.key, ctx.now):
-                return Handled(self._incoming)
-            before = ctx.conversation
-            return hand_over(ctx, speak(ctx), before, stored=stored)
-
-        if not writes:
-            try:
-                return await self._run(lambda ctx: respond(ctx, stored=False), writes=False)
-            except NeedsToWrite:
-                pass
-        return await self._run(lambda ctx: respond(ctx, stored=True), writes=True)
-
-    async def _run(self, job: Callable[[Context], T], *, writes: bool) -> T:
-        pressed = self._incoming.via in (Via.BUTTON, Via.FORM)
+    async def _run(self, attempt: Attempt) -> Handled:
+        incoming = self._incoming
         return await self._runner.with_lookups(
-            self._incoming.at,
-            lambda work: job(self._context(work, lock=writes)),
-            writes=writes,
+            incoming.at,
+            attempt,
+            writes=attempt.way is Way.WRITE,
+            heavy=attempt.way is Way.WORKER,
             post_checks=self._post_checks,
-            pressed_in=self._arrival.here.id if pressed else None,
+            pressed_in=incoming.channel if incoming.via in (Via.BUTTON, Via.FORM) else None,
         )
-
-    def _context(self, work: Work, *, lock: bool) -> Context:
-        account, here = self._arrival.identity, self._arrival.here
-        self._last = Context(
-            **vars(work),
-            person=work.tx.people.get(account.person_id, lock=lock),
-            identity=account,
-            here=here,
-            conversation=work.tx.conversations.get(account.id, here.id),
-            incoming=self._incoming,
-            post_checks=self._post_checks,
-            released=self._arrival.released,
-        )
-        return self._last

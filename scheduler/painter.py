@@ -1,7 +1,7 @@
-"""Draws charts in one spawned, low-priority process.
+"""Draws charts, and runs heavy reads, in one spawned, low-priority process.
 
-In a thread, matplotlib would hold the interpreter and slow everyone's answers; this way the
-server never even imports it.
+In a thread they would hold the interpreter and slow everyone's answers. This way the server never
+even imports matplotlib or scipy.
 """
 
 import asyncio
@@ -9,13 +9,15 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 from bot.messages import Chart
 
+T = TypeVar("T")
 NICENESS = 10
 
 
@@ -24,23 +26,28 @@ class WorkerPainter:
         self._pool: ProcessPoolExecutor | None = None
 
     async def draw(self, chart: Chart) -> bytes:
+        return await self.run(partial(draw_here, chart.kind, dict(chart.data)))
+
+    async def run(self, task: Callable[[], T]) -> T:
+        pool = self._started()
         try:
-            return await self._draw(chart)
+            return await asyncio.wrap_future(pool.submit(task))
         except BrokenProcessPool:
             # The worker was killed, perhaps long ago, so a new one gets one try.
-            self.close()
-            return await self._draw(chart)
+            if self._pool is pool:
+                self.close()
+            return await asyncio.wrap_future(self._started().submit(task))
 
     def close(self) -> None:
         if self._pool is not None:
             self._pool.shutdown(cancel_futures=True)
             self._pool = None
 
-    async def _draw(self, chart: Chart) -> bytes:
+    def _started(self) -> ProcessPoolExecutor:
         if self._pool is None:
             spawn = multiprocessing.get_context("spawn")
             self._pool = ProcessPoolExecutor(1, spawn, initializer=settle_in)
-        return await asyncio.wrap_future(self._pool.submit(draw_here, chart.kind, dict(chart.data)))
+        return self._pool
 
 
 def draw_here(kind: str, data: Mapping[str, Any]) -> bytes:

@@ -4,6 +4,7 @@ import hashlib
 from base64 import urlsafe_b64encode
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from bot.messages import Form
 from bot.store.rows import Rows, from_json, to_json
@@ -63,6 +64,9 @@ class Conversation:
     step: Step | None = None
     filling: Filling | None = None
     practice: Practice | None = None
+
+    def changes_since(self, before: "Conversation") -> dict[str, Any]:
+        return {name: new for name, new in vars(self).items() if new != getattr(before, name)}
 
 
 class Conversations(Rows):

@@ -1,0 +1,171 @@
+"""One try at a message, inside one transaction. It is plain data, so any process can make it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from typing import Any
+
+from bot.arguments import MissingArguments
+from bot.declaration import Declaration
+from bot.meaning import Meaning, meaning_of
+from bot.messages import Audience, Form, Handled, Incoming, Reply, Via
+from bot.parsing.exposure import holds_a_forecast
+from bot.replying import NeedsToWrite, form_errors, hand_over
+from bot.services import access, arrival
+from bot.services.arrival import Arrival
+from bot.services.context import Context, Work
+from bot.store.conversations import Conversation
+from bot.views import welcome
+from bot.views.parts import in_a_form, refusal
+from domain.errors import AmbiguousError, DomainError
+
+
+class Way(Enum):
+    READ = auto()
+    WRITE = auto()
+    WORKER = auto()  # a read that is too heavy for the server's own process
+
+    @classmethod
+    def of(cls, command: Declaration) -> "Way":
+        return cls.WRITE if command.writes else cls.WORKER if command.heavy else cls.READ
+
+
+@dataclass(frozen=True)
+class Said:
+    """What a transaction had to say, kept past its end."""
+
+    replies: tuple[Reply | Form, ...] = ()
+    errors: Mapping[str, str] = field(default_factory=dict)  # for a form, in place of replies
+    remembered: Mapping[str, Any] = field(default_factory=dict)  # changes to the conversation
+    looked_elsewhere: bool = False
+    typed_an_answer: bool = False
+    greets: bool = False  # a newcomer's greeting is still to be added
+
+
+class Stranger(Exception):
+    """Who is where has to be written first."""
+
+
+@dataclass
+class Redirect(Exception):
+    """Rolls the transaction back. The message is tried that way, or `said` is handed over so."""
+
+    way: Way
+    said: Said | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Redirect, (self.way, self.said)
+
+
+@dataclass(frozen=True)
+class Attempt:
+    incoming: Incoming
+    way: Way
+    post_checks: Mapping[int, str | None]
+    admitted: Arrival | None = None
+    said: Said | None = None
+
+    def __call__(self, work: Work) -> Handled:
+        incoming = self.incoming
+        spoke = incoming.via is Via.TYPED
+        arrived = self.admitted or arrival.recognise(work, incoming.sender, incoming.channel, spoke)
+        if arrived is None:
+            raise Stranger
+        ctx = context_of(work, incoming, arrived, self.post_checks, lock=self.way is Way.WRITE)
+        if self.said is not None:
+            return self._repeat(ctx, self.said, arrived)
+        meaning = None
+        try:
+            # A button can be pressed from a preview, a forwarded message or an old one.
+            if ctx.pressed and not access.belongs(ctx, ctx.here):
+                raise DomainError("Only members of this channel can use its buttons.")
+            meaning = meaning_of(ctx)
+            return self._obey(ctx, meaning, arrived) if meaning else Handled(self.incoming)
+        except DomainError as error:
+            raise Redirect(Way.READ, _refused(ctx, meaning, error)) from None
+
+    def _obey(self, ctx: Context, meaning: Meaning, arrived: Arrival) -> Handled:
+        if (way := Way.of(meaning.command)) is not self.way:
+            raise Redirect(way)
+        if self._is_repeat(ctx):
+            return Handled(self.incoming)
+        # Understanding may have looked at a question that the command never shows.
+        ctx.looked_elsewhere = False
+        before = ctx.conversation
+        if self.incoming.via is not Via.HOME:
+            ctx.remember(step=None)
+        try:
+            result = meaning.command.run(ctx, meaning.arguments)
+        except MissingArguments as missing:
+            result = missing.reply
+        replies = [result] if isinstance(result, Reply | Form) else list(result)
+        if arrived.newcomer and meaning.command.name != "questions":
+            replies += welcome.open_here(ctx)
+        return self._hand_over(ctx, replies, before)
+
+    def _repeat(self, ctx: Context, said: Said, arrived: Arrival) -> Handled:
+        if said.errors:
+            exposed = said.typed_an_answer and self.incoming.visible
+            return Handled(self.incoming, errors=said.errors, exposed=exposed)
+        if self._is_repeat(ctx):
+            return Handled(self.incoming)
+        before = ctx.conversation
+        ctx.remember(**said.remembered)
+        ctx.looked_elsewhere, ctx.typed_an_answer = said.looked_elsewhere, said.typed_an_answer
+        greeting = welcome.open_here(ctx) if said.greets and arrived.newcomer else []
+        return self._hand_over(ctx, [*said.replies, *greeting], before)
+
+    def _is_repeat(self, ctx: Context) -> bool:
+        if self.way is Way.WRITE:
+            return not ctx.tx.conversations.receive(self.incoming.key, ctx.now)
+        return ctx.tx.conversations.has_received(self.incoming.key)
+
+    def _hand_over(
+        self, ctx: Context, replies: Sequence[Reply | Form], before: Conversation
+    ) -> Handled:
+        try:
+            handled = hand_over(ctx, replies, before, stored=self.way is Way.WRITE)
+        except NeedsToWrite:
+            # Only the handing over is done again, so a long read never holds the write lock.
+            said = Said(
+                tuple(replies),
+                remembered=ctx.conversation.changes_since(before),
+                looked_elsewhere=ctx.looked_elsewhere,
+                typed_an_answer=ctx.typed_an_answer,
+            )
+            raise Redirect(Way.WRITE, said) from None
+        exposed = ctx.typed_an_answer and self.incoming.visible
+        return replace(handled, exposed=True) if exposed else handled
+
+
+def context_of(
+    work: Work,
+    incoming: Incoming,
+    arrived: Arrival,
+    post_checks: Mapping[int, str | None],
+    *,
+    lock: bool,
+) -> Context:
+    account, here = arrived.identity, arrived.here
+    return Context(
+        **vars(work),
+        person=work.tx.people.get(account.person_id, lock=lock),
+        identity=account,
+        here=here,
+        conversation=work.tx.conversations.get(account.id, here.id),
+        incoming=incoming,
+        post_checks=post_checks,
+        released=arrived.released,
+    )
+
+
+def _refused(ctx: Context, meaning: Meaning | None, error: DomainError) -> Said:
+    typed = ctx.typed_an_answer or holds_a_forecast(ctx.incoming.text)
+    # A question back that belongs to no field is asked in the chat, where it has its buttons.
+    errors = form_errors(ctx.incoming, error.field, in_a_form(error))
+    if errors and (error.field or not isinstance(error, AmbiguousError)):
+        return Said(errors=errors, typed_an_answer=typed)
+    secret = (meaning is not None and meaning.command.secret) or ctx.incoming.via is Via.BUTTON
+    audience = Audience.SENDER if secret or typed or ctx.looked_elsewhere else Audience.QUIET
+    greets = meaning is None or meaning.command.name != "questions"
+    return Said((refusal(error, audience),), typed_an_answer=typed, greets=greets)
