@@ -19,6 +19,8 @@ from bot.views import welcome
 from bot.views.parts import in_a_form, refusal
 from domain.errors import AmbiguousError, DomainError
 
+REPEATED = "Already handled."
+
 
 class Way(Enum):
     READ = auto()
@@ -34,12 +36,13 @@ class Way(Enum):
 class Said:
     """What a transaction had to say, kept past its end."""
 
+    command: str
     replies: tuple[Reply | Form, ...] = ()
     errors: Mapping[str, str] = field(default_factory=dict)  # for a form, in place of replies
     remembered: Mapping[str, Any] = field(default_factory=dict)  # changes to the conversation
     looked_elsewhere: bool = False
     typed_an_answer: bool = False
-    greets: bool = False  # a newcomer's greeting is still to be added
+    refused: bool = False  # so a newcomer has yet to be greeted
 
 
 class Stranger(Exception):
@@ -88,7 +91,8 @@ class Attempt:
         if (way := Way.of(meaning.command)) is not self.way:
             raise Redirect(way)
         if self._is_repeat(ctx):
-            return Handled(self.incoming)
+            # A pop-up is not in the outbox, so a crash may have cost the first one.
+            return Handled(self.incoming, popup=REPEATED if ctx.in_group and ctx.pressed else None)
         # Understanding may have looked at a question that the command never shows.
         ctx.looked_elsewhere = False
         before = ctx.conversation
@@ -99,21 +103,20 @@ class Attempt:
         except MissingArguments as missing:
             result = missing.reply
         replies = [result] if isinstance(result, Reply | Form) else list(result)
-        if arrived.newcomer and meaning.command.name != "questions":
-            replies += welcome.open_here(ctx)
-        return self._hand_over(ctx, replies, before)
+        replies += _greeting(ctx, arrived, meaning.command.name)
+        return self._hand_over(ctx, replies, before, meaning.command.name)
 
     def _repeat(self, ctx: Context, said: Said, arrived: Arrival) -> Handled:
         if said.errors:
             exposed = said.typed_an_answer and self.incoming.visible
-            return Handled(self.incoming, errors=said.errors, exposed=exposed)
+            return Handled(self.incoming, errors=said.errors, exposed=exposed, command=said.command)
         if self._is_repeat(ctx):
             return Handled(self.incoming)
         before = ctx.conversation
         ctx.remember(**said.remembered)
         ctx.looked_elsewhere, ctx.typed_an_answer = said.looked_elsewhere, said.typed_an_answer
-        greeting = welcome.open_here(ctx) if said.greets and arrived.newcomer else []
-        return self._hand_over(ctx, [*said.replies, *greeting], before)
+        greeting = _greeting(ctx, arrived, said.command) if said.refused else []
+        return self._hand_over(ctx, [*said.replies, *greeting], before, said.command)
 
     def _is_repeat(self, ctx: Context) -> bool:
         if self.way is Way.WRITE:
@@ -121,13 +124,14 @@ class Attempt:
         return ctx.tx.conversations.has_received(self.incoming.key)
 
     def _hand_over(
-        self, ctx: Context, replies: Sequence[Reply | Form], before: Conversation
+        self, ctx: Context, replies: Sequence[Reply | Form], before: Conversation, command: str
     ) -> Handled:
         try:
             handled = hand_over(ctx, replies, before, stored=self.way is Way.WRITE)
         except NeedsToWrite:
             # Only the handing over is done again, so a long read never holds the write lock.
             said = Said(
+                command,
                 tuple(replies),
                 remembered=ctx.conversation.changes_since(before),
                 looked_elsewhere=ctx.looked_elsewhere,
@@ -135,7 +139,7 @@ class Attempt:
             )
             raise Redirect(Way.WRITE, said) from None
         exposed = ctx.typed_an_answer and self.incoming.visible
-        return replace(handled, exposed=True) if exposed else handled
+        return replace(handled, exposed=exposed, command=command)
 
 
 def context_of(
@@ -159,13 +163,17 @@ def context_of(
     )
 
 
+def _greeting(ctx: Context, arrived: Arrival, command: str) -> list[Reply]:
+    return welcome.open_here(ctx) if arrived.newcomer and command != "questions" else []
+
+
 def _refused(ctx: Context, meaning: Meaning | None, error: DomainError) -> Said:
+    name = meaning.command.name if meaning else ""
     typed = ctx.typed_an_answer or holds_a_forecast(ctx.incoming.text)
     # A question back that belongs to no field is asked in the chat, where it has its buttons.
     errors = form_errors(ctx.incoming, error.field, in_a_form(error))
     if errors and (error.field or not isinstance(error, AmbiguousError)):
-        return Said(errors=errors, typed_an_answer=typed)
+        return Said(name, errors=errors, typed_an_answer=typed)
     secret = (meaning is not None and meaning.command.secret) or ctx.incoming.via is Via.BUTTON
     audience = Audience.SENDER if secret or typed or ctx.looked_elsewhere else Audience.QUIET
-    greets = meaning is None or meaning.command.name != "questions"
-    return Said((refusal(error, audience),), typed_an_answer=typed, greets=greets)
+    return Said(name, (refusal(error, audience),), typed_an_answer=typed, refused=True)

@@ -53,18 +53,18 @@ class Router:
         except PassingError as error:
             log.warning("A look-up on %s failed: %s", sender.platform, error)
             news = "I could not check this with the chat service, so nothing was saved. Try again."
-            return self._in_place(incoming, news)
+            return self._fail(incoming, news)
         except UnsureError as error:
             log.error("The database was lost during a commit: %s", error)
-            return self._in_place(incoming, UNSURE)
+            return self._fail(incoming, UNSURE)
         except UnavailableError as error:
             self._log_outage(error, incoming.at)
-            return self._in_place(incoming, NOT_SAVED)
+            return self._fail(incoming, NOT_SAVED)
         except Exception:
             reference = secrets.token_hex(4)
             log.exception("Fault %s", reference)
             news = f"Sorry, something went wrong, and that was not saved. Reference: {reference}"
-            return self._in_place(incoming, news)
+            return self._fail(incoming, news)
         except BaseException:
             self._door.forget(incoming)
             raise
@@ -92,6 +92,10 @@ class Router:
             incoming.at, lambda work: addressing.fit_buttons(work, offer, None)
         )
         return self._in_place(incoming, refusal, fitted.buttons)
+
+    def _fail(self, incoming: Incoming, news: str) -> Handled:
+        self._door.forget(incoming)  # if it is delivered again, it deserves another try
+        return replace(self._in_place(incoming, news), failed=True)
 
     def _log_outage(self, error: UnavailableError, at: datetime) -> None:
         """Once a minute is enough, and the log may be on the very disk that is full."""

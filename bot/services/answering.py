@@ -31,7 +31,8 @@ def held(viewer: Viewer, question: Question) -> Answer | None:
 def turnout(work: Work, question: Question) -> int:
     """How many people have an answer that stands."""
     if question.outcomes:
-        return len(latest(standing(question, work.tx.answers.to(question.id))))
+        holding = latest(standing(question, work.tx.answers.to(question.id)))
+        return len(holding.keys() & set(work.tx.answers.forecasters(question.id)))
     return len(work.tx.answers.forecasters(question.id))
 
 
@@ -97,8 +98,9 @@ def undo(viewer: Viewer, about: Question | None, answer_id: int | None) -> tuple
 
 
 def sight_of(viewer: Viewer, question: Question, option: int | None = None) -> Sight:
-    if viewer.tx.spaces.get(question.space_id).kind is SpaceKind.DIRECT and not question.training:
-        return Sight.OPEN  # nobody else can answer it, so there is nothing to hide
+    direct = viewer.tx.spaces.get(question.space_id).kind is SpaceKind.DIRECT
+    if direct and not question.training and not viewer.tx.ai.has_answered(question.id):
+        return Sight.OPEN  # nobody else has answered it, so there is nothing to hide
     peeked = viewer.tx.answers.peek_day(question.id, viewer.person.id) is not None
     return sight(question, own_answers(viewer, question), viewer.now, peeked=peeked, option=option)
 

@@ -10,13 +10,16 @@ import sqlalchemy as sa
 
 from bot.store.imported import Imported
 from bot.store.rows import Rows, chunks
-from bot.store.tables import answer, peek
+from bot.store.statements import Statement
+from bot.store.tables import answer, peek, person
 from domain.answers import Answer, Points, Probabilities, Values
 from domain.questions import Question
 
-_FORECASTERS = (
+_FORECASTERS = Statement(
     sa.select(answer.c.person_id)
+    .join(person)
     .where(answer.c.question_id == sa.bindparam("id"), answer.c.undone_at.is_(None))
+    .where(~person.c.is_ai)
     .distinct()
 )
 
@@ -79,8 +82,8 @@ class Answers(Rows):
         return _answer(row) if row else None
 
     def forecasters(self, question_id: int) -> list[int]:
-        """Everyone with an answer that is not undone, late ones included."""
-        return sorted(self._run(_FORECASTERS, {"id": question_id}).scalars())
+        """Every person with an answer that is not undone, late ones included, but not the AI."""
+        return sorted(row.person_id for row in self._quick(_FORECASTERS, id=question_id))
 
     def note_peek(self, question_id: int, person_id: int, day: date) -> None:
         self._insert_new(peek, question_id=question_id, person_id=person_id, day=day)

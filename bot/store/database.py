@@ -19,6 +19,7 @@ from bot.store.batching import Batches
 from bot.store.belongings import Belongings
 from bot.store.cards import Cards
 from bot.store.conversations import Conversations
+from bot.store.crowds import Crowds
 from bot.store.drills import Drills
 from bot.store.engines import CONNECTIONS, SETTING, connect
 from bot.store.faults import DeadlockError, UnavailableError, first_line, translated
@@ -51,6 +52,7 @@ class Transaction:
         self.questions = Questions(connection)
         self.search = Search(connection)
         self.answers = Answers(connection)
+        self.crowds = Crowds(connection)
         self.scores = Scores(connection)
         self.acts = Acts(connection)
         self.conversations = Conversations(connection)

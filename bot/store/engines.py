@@ -30,7 +30,12 @@ def connect(text: str, *, only_reads: bool = False) -> sa.Engine:
     except (ArgumentError, ValueError):
         raise SetupError(f"{SETTING} is not a URL such as sqlite:///likelier.db.") from None
     # Parameters are hidden from error texts, because logs must hold no answers.
-    options = {"hide_parameters": True, "pool_size": CONNECTIONS, "pool_use_lifo": True}
+    options = {
+        "hide_parameters": True,
+        "pool_size": CONNECTIONS,
+        "pool_use_lifo": True,
+        "pool_timeout": 5,
+    }
     if url.get_backend_name() in ("postgres", "postgresql"):
         engine = _postgresql(url, options, only_reads)
     elif url.get_backend_name() == "sqlite":

@@ -11,6 +11,7 @@ import sqlalchemy as sa
 
 from bot.store.imported import Imported
 from bot.store.rows import Rows, chunks
+from bot.store.statements import Statement
 from bot.store.tables import counter, option, outcome, question, resolution, tag
 from domain.questions import Hide, Kind, Question, Reference, Stake
 from domain.resolutions import Bound, Outcome, Resolution
@@ -25,15 +26,16 @@ class Lock(Enum):
 
 _ROW = sa.select(question.c.id).where(question.c.id == sa.bindparam("id"))
 _LOCKS = {
-    Lock.SHARED: _ROW.with_for_update(read=True),
-    Lock.EXCLUSIVE: _ROW.with_for_update(key_share=True),
+    Lock.SHARED: Statement(_ROW.with_for_update(read=True)),
+    Lock.EXCLUSIVE: Statement(_ROW.with_for_update(key_share=True)),
 }
 _RESOLUTIONS = (
     sa.select(resolution, *outcome.c["option", "occurred", "value", "bound"])
     .join(outcome)
-    .where(resolution.c.question_id.in_(sa.bindparam("ids", expanding=True)))
     .order_by(resolution.c.id, outcome.c.id)
 )
+_OF_SEVERAL = _RESOLUTIONS.where(resolution.c.question_id.in_(sa.bindparam("ids", expanding=True)))
+_OF_ONE = Statement(_RESOLUTIONS.where(resolution.c.question_id == sa.bindparam("id")))
 
 
 class Questions(Rows):
@@ -63,7 +65,7 @@ class Questions(Rows):
 
     def get(self, question_id: int, lock: Lock | None = None) -> Question:
         if lock is not None:
-            self._run(_LOCKS[lock], {"id": question_id})
+            self._quick(_LOCKS[lock], id=question_id)
         found = self.many([question_id])
         if not found:
             raise LookupError(f"no question {question_id}")
@@ -151,12 +153,14 @@ class Questions(Rows):
         resolutions = self._resolutions(ids)
         return [
             _question(row, options[row.id], sorted(tags[row.id]), resolutions[row.id])
-            for row in self._select(question, id=ids, deleted=False)
+            for row in self._select(question, id=ids)
+            if not row.deleted
         ]
 
     def _resolutions(self, ids: list[int]) -> dict[int, list[Resolution]]:
         heads, outcomes = {}, defaultdict(list)
-        for row in self._run(_RESOLUTIONS, {"ids": ids}):
+        one = len(ids) == 1
+        for row in self._quick(_OF_ONE, id=ids[0]) if one else self._run(_OF_SEVERAL, {"ids": ids}):
             heads[row.id] = row
             bound = Bound(row.bound) if row.bound else None
             outcomes[row.id].append(Outcome(row.option, row.occurred, row.value, bound))
