@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from adapters.cli.audit import audit
+from adapters.cli.backup import backup, restore
 from adapters.cli.score import score
 from bot.ports import SetupError
 from domain.errors import DomainError
@@ -59,6 +60,8 @@ def serve() -> None:
 
 app.command()(score)
 app.command()(audit)
+app.command()(backup)
+app.command()(restore)
 
 
 @app.command()

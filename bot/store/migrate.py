@@ -1,6 +1,8 @@
 """Brings a database's schema up to date at start."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -11,6 +13,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy.exc import OperationalError
 
 from bot.ports import SetupError
+from bot.store import ids
 
 MIGRATION_LOCK = 0x4C494B45  # "LIKE"
 WAL_TRIES = 100
@@ -23,31 +26,67 @@ def configuration(connection: sa.Connection | None = None) -> Config:
     return config
 
 
+def revisions() -> list[str]:
+    """Every schema that this release knows, oldest first."""
+    scripts = ScriptDirectory.from_config(configuration())
+    return [each.revision for each in scripts.walk_revisions()][::-1]
+
+
+def revision_of(connection: sa.Connection) -> str | None:
+    return MigrationContext.configure(connection).get_current_revision()
+
+
+def refuse_newer(found: str | None) -> None:
+    if found not in {None, *revisions()}:
+        raise SetupError(
+            f"The database was made by a newer Likelier (schema {found}). "
+            "Upgrade Likelier, or point LIKELIER_DATABASE_URL at another database."
+        )
+
+
 def migrate(engine: sa.Engine, target: str = "head") -> None:
     """Upgrade under a lock, all or nothing. A database from a newer release is left untouched."""
-    scripts = ScriptDirectory.from_config(configuration())
     with engine.connect() as connection:
-        found = MigrationContext.configure(connection).get_current_revision()
+        found = revision_of(connection)
         connection.rollback()
-        if found not in {None, *(each.revision for each in scripts.walk_revisions())}:
-            raise SetupError(
-                f"The database was made by a newer Likelier (schema {found}). "
-                "Upgrade Likelier, or point LIKELIER_DATABASE_URL at another database."
-            )
-        sqlite = connection.dialect.name == "sqlite"
-        if sqlite:
-            _use_wal(connection)
-        if found == scripts.get_current_head():
-            return
-        if sqlite:
-            _upgrade_sqlite(connection, target)
-        else:
-            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(MIGRATION_LOCK)))
-            command.upgrade(configuration(connection), target)
-            connection.commit()
+        refuse_newer(found)
+        if connection.dialect.name == "sqlite":
+            use_wal(connection)
+        if found != revisions()[-1]:
+            with changing_schema(connection):
+                upgrade(connection, target)
 
 
-def _use_wal(connection: sa.Connection) -> None:
+@contextmanager
+def changing_schema(connection: sa.Connection) -> Iterator[None]:
+    """One transaction that no other start runs beside. It commits if nothing is raised."""
+    if connection.dialect.name != "sqlite":
+        connection.execute(sa.select(sa.func.pg_advisory_xact_lock(MIGRATION_LOCK)))
+        yield
+        connection.commit()
+        return
+    # Altering a table drops and remakes it, which with foreign keys on deletes its children.
+    connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
+    try:
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+        yield
+        if connection.exec_driver_sql("PRAGMA foreign_key_check").first():
+            raise SetupError("The data has rows that point at nothing, so nothing was changed.")
+        connection.commit()
+    finally:
+        connection.rollback()
+        connection.exec_driver_sql("PRAGMA foreign_keys=ON")
+
+
+def upgrade(connection: sa.Connection, target: str = "head") -> None:
+    """Run the migrations, inside `changing_schema`."""
+    # SQLite forgets which ids a table has given out when it is remade.
+    given = ids.last_given(connection) if connection.dialect.name == "sqlite" else {}
+    command.upgrade(configuration(connection), target)
+    ids.skip_past(connection, given)
+
+
+def use_wal(connection: sa.Connection) -> None:
     # SQLite does not wait for the lock that this switch needs, and another start may hold it.
     for tries_left in reversed(range(WAL_TRIES)):
         try:
@@ -57,17 +96,3 @@ def _use_wal(connection: sa.Connection) -> None:
             if not tries_left or "locked" not in str(error.orig):
                 raise
             time.sleep(0.05)
-
-
-def _upgrade_sqlite(connection: sa.Connection, target: str) -> None:
-    # Altering a table drops and remakes it, which with foreign keys on deletes its children.
-    connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
-    try:
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
-        command.upgrade(configuration(connection), target)
-        if connection.exec_driver_sql("PRAGMA foreign_key_check").first():
-            raise SetupError("The database has rows that point at nothing, so it was not upgraded.")
-        connection.commit()
-    finally:
-        connection.rollback()
-        connection.exec_driver_sql("PRAGMA foreign_keys=ON")

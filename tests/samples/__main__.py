@@ -1,0 +1,3 @@
+from tests.samples.making import make
+
+print(make())

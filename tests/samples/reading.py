@@ -1,0 +1,32 @@
+"""Reads databases for comparison, without the code that backs up and restores them."""
+
+import shutil
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from tests.databases import connected
+
+SAMPLES = sorted(Path(__file__).parent.glob("*.sqlite"))
+OLDEST = SAMPLES[0]
+
+
+def opened(sample, folder):
+    """The URL of a copy, as a database that an earlier release left behind."""
+    return f"sqlite:///{shutil.copy(sample, folder / f'{sample.stem}.db')}"
+
+
+def values(url, like=None):
+    """Each table's rows, typed and then spelt out so that equal means exactly equal.
+
+    With `like`, an earlier result, only the tables and columns that it has.
+    """
+    found, schema = {}, sa.MetaData()
+    with connected(url) as connection:
+        schema.reflect(connection)
+        for name in like or schema.tables.keys() - {"alembic_version"}:
+            table = schema.tables[name]
+            columns = like[name][0] if like else sorted(table.c.keys())
+            rows = connection.execute(sa.select(*table.c[tuple(columns)]))
+            found[name] = columns, sorted(repr(tuple(row)) for row in rows)
+    return found

@@ -1,0 +1,77 @@
+"""Every schema that has been released has a small database here, and all of them still open."""
+
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime
+
+import pytest
+
+from adapters.slack.sealing import Seal
+from bot.store.backup import back_up
+from bot.store.database import Store
+from bot.store.restore import restore
+from tests.dialogues.in_process import in_process, score_json
+from tests.samples import making, story
+from tests.samples.reading import SAMPLES, opened, values
+
+each_sample = pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.stem)
+
+
+@each_sample
+def test_every_table_is_in_use(sample, tmp_path):
+    with closing(sqlite3.connect(opened(sample, tmp_path).removeprefix("sqlite:///"))) as database:
+        assert making.empty_tables(database) == []
+        assert database.execute("SELECT * FROM alembic_version").fetchall() == [(sample.stem,)]
+
+
+@each_sample
+def test_an_upgrade_keeps_every_value_and_the_bot_carries_on(sample, tmp_path):
+    before = values(url := opened(sample, tmp_path))
+    Store(url).close()
+    assert values(url, like=before) == before
+    carry_on(url)
+
+
+@each_sample
+def test_it_survives_two_moves(sample, tmp_path, databases):
+    """With --postgres, this goes from SQLite to PostgreSQL and back."""
+    before = values(url := opened(sample, tmp_path))
+    back_up(url, tmp_path / "first")
+    restore(moved := databases.blank(), tmp_path / "first")
+    assert values(moved, like=before) == before
+    back_up(moved, tmp_path / "second")
+    restore(back := f"sqlite:///{tmp_path}/back.db", tmp_path / "second")
+    assert values(back) == values(moved)
+    carry_on(moved)
+    carry_on(back)
+
+
+def carry_on(url):
+    with in_process(url) as chat:
+        chat.rig.clock.now = datetime(2027, 3, 3, 9, 1, tzinfo=UTC)
+        for person in ("ana", "raj", "bo"):
+            chat.join(person, "team")
+        chat.wait()
+        assert any("#5 resolved" in each.text for each in chat.everything if each.to == "raj")
+        chat.play("""
+            raj> 900 950 1100
+            raj sees> Recorded P10 900, P50 950, P90 1,100 people on #2
+            ana> /show 1
+            ana sees> In the shops, not “nearly”. … the vendor signed ✍
+            raj> /show 4
+            raj sees> EU 80%, 日本 30%
+            bo-at-home> /show 7
+            bo-at-home sees> P10 250, P50 300, P90 400
+            [in #team]
+            raj> /approve 1
+            bot> #3 resolved: Globex
+            [in dm]
+            [at 2027-03-04T08:00]
+            ana sees> Your daily questions
+        """)
+        # 70% on what happened; and 25% on what did not, 60% and 40% on what did.
+        for person, misses in (("ana", [0.3]), ("raj", [0.25, 0.4, 0.6])):
+            brier = sum(2 * miss**2 for miss in misses) / len(misses)
+            assert score_json(chat, person, "kind:yesno")["brier"] == pytest.approx(brier)
+        sealed = chat.rig.run(chat.rig.office.installation("slack", "T1"))
+        assert Seal(story.SECRET_KEY, "slack tokens").open(sealed) == story.WORKSPACE
