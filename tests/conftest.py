@@ -1,15 +1,14 @@
 import os
 from contextlib import closing
-from functools import cached_property
 
 import pytest
 import sqlalchemy as sa
 from hypothesis import HealthCheck, settings
 
-from bot.services.stocking import stock_bank
-from bot.store.database import Store
-from tests.databases import PostgresDatabases, SqliteFiles
+from tests.databases import PostgresDatabases, SqliteFiles, Templates, stock
+from tests.economies import economise
 
+economise()
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -57,24 +56,6 @@ def postgres_server():
     engine.dispose()
 
 
-class Templates:
-    """A migrated database and a stocked one, each made when it is first needed."""
-
-    def __init__(self, databases):
-        self._databases = databases
-
-    @cached_property
-    def migrated(self):
-        Store(url := self._databases.blank()).close()
-        return url
-
-    @cached_property
-    def stocked(self):
-        with closing(Store(url := self._databases.copy(self.migrated))) as store:
-            stock_bank(store)
-        return url
-
-
 @pytest.fixture(scope="session")
 def sqlite_templates(tmp_path_factory):
     return Templates(SqliteFiles(tmp_path_factory.mktemp("templates")))
@@ -115,7 +96,7 @@ def database_url(databases, templates):
 @pytest.fixture
 def bank_url(databases, templates):
     """A database that holds the bank, as a real one does."""
-    return databases.copy(templates.stocked)
+    return databases.copy(templates.filled_by(stock))
 
 
 @pytest.fixture

@@ -1,11 +1,15 @@
 """Throw-away databases, each named by its URL. Copying one is quicker than migrating one."""
 
 import shutil
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from functools import cached_property
 from pathlib import Path
 from uuid import uuid4
 
 import sqlalchemy as sa
+
+from bot.services.stocking import stock_bank
+from bot.store.database import Store
 
 
 class SqliteFiles:
@@ -50,6 +54,33 @@ class PostgresDatabases:
         self._names.append(name)
         self._server.exec_driver_sql(f"ALTER DATABASE {name} SET timezone = 'Pacific/Chatham'")
         return self._server.engine.url.set(database=name).render_as_string(hide_password=False)
+
+
+class Templates:
+    """Databases to copy, each made when it is first needed."""
+
+    def __init__(self, databases):
+        self._databases = databases
+        self._filled = {}
+
+    @cached_property
+    def migrated(self):
+        Store(url := self._databases.blank()).close()
+        return url
+
+    def filled_by(self, *steps):
+        """Each step is a function that is given the URL, and that leaves no connection open."""
+        if not steps:
+            return self.migrated
+        if steps not in self._filled:
+            steps[-1](url := self._databases.copy(self.filled_by(*steps[:-1])))
+            self._filled[steps] = url
+        return self._filled[steps]
+
+
+def stock(url):
+    with closing(Store(url)) as store:
+        stock_bank(store)
 
 
 @contextmanager

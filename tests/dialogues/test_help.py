@@ -1,3 +1,4 @@
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -6,28 +7,43 @@ from hypothesis import strategies as st
 
 from bot.catalogue import COMMANDS, DECLARED, menu
 from bot.views.lessons import LESSONS
+from tests.databases import stock
+from tests.dialogues.in_process import in_process
 from tools.command_reference import page
 
 EXAMPLES = [example for command in COMMANDS for example in command.examples]
 
 
+@contextmanager
+def in_team(url):
+    with in_process(url) as team:
+        for person in ("ana", "raj", "bo"):
+            team.join(person, "team")
+        team.channel = "team"
+        yield team
+
+
+def ask_what_the_examples_speak_of(url):
+    with in_team(url) as team:
+        team.play("""
+            ana> /ask Will the beta ship?
+            ana> /ask Who wins the bid? | Acme | Globex | Neither kind:choice
+            ana> /ask How many sign-ups?
+            ana> /ask Will the vote pass?
+            ana> /resolve 4 yes
+            raj> /resolve 1 yes
+            raj> /suggest Will it rain?
+            ana> /assign Starter
+            ana> /answer 1 60
+        """)
+
+
 @pytest.fixture
-def stocked(school):
-    """The questions that the examples in help speak of."""
-    team = school
-    team.channel = "team"
-    team.play("""
-        ana> /ask Will the beta ship?
-        ana> /ask Who wins the bid? | Acme | Globex | Neither kind:choice
-        ana> /ask How many sign-ups?
-        ana> /ask Will the vote pass?
-        ana> /resolve 4 yes
-        raj> /resolve 1 yes
-        raj> /suggest Will it rain?
-        ana> /assign Starter
-        ana> /answer 1 60
-    """)
-    return team
+def stocked(databases, templates):
+    with in_team(
+        databases.copy(templates.filled_by(stock, ask_what_the_examples_speak_of))
+    ) as team:
+        yield team
 
 
 @pytest.mark.parametrize("example", EXAMPLES)
