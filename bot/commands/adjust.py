@@ -23,6 +23,7 @@ from domain.questions import Kind, Question
     usage="[#42] VALUES [key:value ...]",
     examples=(EXAMPLE, "/adjust 20% 50% 30%", "/adjust 960 1000 1040 tag:launch", "/adjust #1"),
     writes=False,
+    heavy=True,
     secret=True,
 )
 def adjust(ctx: Context, arguments: str) -> Reply:

@@ -20,6 +20,7 @@ EXAMPLE = "/decide 1 Drill: 900, -700 | Pass: 0, 0"
     usage="42 NAME: PAYOFF, PAYOFF | NAME: ...",
     examples=(EXAMPLE, "/decide 2 Bid: 50k, -10k, 0"),
     writes=False,
+    heavy=True,
     secret=True,
 )
 def decide(ctx: Context, arguments: str) -> Reply:

@@ -26,6 +26,7 @@ _ORDER = re.compile(r"([0-9]{1,18})\s+(\S+)\s*(.*)", re.DOTALL)
     usage="[words] [key:value ...]",
     examples=("/export", "/export who:me tag:launch"),
     writes=False,
+    heavy=True,
     secret=True,
 )
 def export(ctx: Context, arguments: str) -> Reply:
@@ -37,6 +38,11 @@ def export(ctx: Context, arguments: str) -> Reply:
     """
     filters = read_filters(arguments, ctx.speaker, "/export", dated=True, extra=["who"]).filters
     who, typed = read_who(arguments, "/export"), write_filters(filters, ctx.speaker)
+    if who is Who.AI:
+        raise DomainError(
+            "The AI's answers are exported with everyone's, by a moderator.",
+            example="/export who:team",
+        )
     named = _named_space(ctx, filters, who)
     space = named or ctx.here
     if who is Who.TEAM:

@@ -1,5 +1,7 @@
 """Ranking a space's forecasters."""
 
+from functools import partial
+
 from bot.declaration import Menu, Topic, command
 from bot.messages import Reply
 from bot.parsing.filters import read_filters, write_filters
@@ -22,6 +24,7 @@ WORKSPACE = "workspace"
     ),
     menu=Menu.CHANNEL,
     writes=False,
+    heavy=True,
 )
 def leaderboard(ctx: Context, arguments: str) -> Reply:
     """See who forecasts best here.
@@ -47,7 +50,7 @@ def leaderboard(ctx: Context, arguments: str) -> Reply:
     if post and (ctx.looked_elsewhere or not ctx.here.is_channel):
         raise DomainError("A space's board is posted from that space.", example="/leaderboard post")
     standings, questions = scores.board(ctx, spaces, filters)
-    names = board.names(ctx, spaces, standings, shared=post or ctx.in_group)
+    names = partial(board.names, ctx, spaces, shared=post or ctx.in_group)
     if "json" in query.flags:
         return board.as_json(ctx, standings, names)
     written = write_filters(filters, ctx.speaker)

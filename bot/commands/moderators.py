@@ -11,6 +11,7 @@ from bot.store.acts import Act
 from bot.views import lists
 from bot.views.parts import body, rows, say, shorten, when
 from domain.errors import DomainError
+from domain.naming import shown_name
 from domain.people import Identity, Person
 from domain.spaces import Space, SpaceKind
 
@@ -82,7 +83,8 @@ def show_log(ctx: Context, arguments: str) -> Reply:
 
 def _entry(ctx: Context, act: Act, people: dict[int, Person]) -> Line:
     def name(person_id: int | None) -> str:
-        return people[person_id].name if person_id in people and person_id else "someone now gone"
+        person = people.get(person_id or 0)
+        return shown_name(person) if person else "someone now gone"
 
     about = f" {name(act.about_id)}" if act.what.endswith(("appointed", "removed", " from")) else ""
     why = f", because {shorten(act.why, 200)}" if act.why else ""

@@ -29,10 +29,12 @@ MOST_GROUPS_AS_DATA = 60
         "/score tag:launch full",
         "/score by:tag",
         "/score who:team",
+        "/score who:ai",
     ),
     menu=Menu.EVERYWHERE,
     slack=("score",),
     writes=False,
+    heavy=True,
     secret=True,
 )
 def score(ctx: Context, arguments: str) -> Reply:
@@ -43,7 +45,8 @@ def score(ctx: Context, arguments: str) -> Reply:
     figure, with what it means.
 
     by:tag, by:kind and by:month compare groups side by side. who:team scores this channel's
-    resolved forecasts as a whole, and by:person compares its people.
+    resolved forecasts as a whole, and by:person compares its people. who:ai scores the AI's
+    forecasts on the resolved questions that you may see.
     """
     query = read_filters(
         arguments,
@@ -54,10 +57,11 @@ def score(ctx: Context, arguments: str) -> Reply:
         extra=["who", "by", "page"],
     )
     who, by = read_who(arguments, "/score"), read_by(arguments, "/score")
-    team = who is Who.TEAM or (who is None and by is By.PERSON)
-    retry = "/score" + " who:team" * team + (f" by:{by}" if by else "")
+    who = who or (Who.TEAM if by is By.PERSON else Who.ME)
+    team = who is Who.TEAM
+    retry = "/score" + f" who:{who}" * (who is not Who.ME) + (f" by:{by}" if by else "")
     retry = " ".join([retry, *sorted(query.flags)])
-    chosen = (selection.team if team else selection.own)(ctx, query.filters, retry)
+    chosen = selection.of(ctx, who, query.filters, retry)
     # Prices take a read for each question, and only the further figures use them.
     answers = (
         markets.priced(ctx, chosen.given)
@@ -68,12 +72,14 @@ def score(ctx: Context, arguments: str) -> Reply:
         return _as_data(ctx, chosen, answers, by)
     if not answers and chosen.team:
         return view.no_team_score(chosen.team.name, chosen.filters)
+    if not answers and who is Who.AI:
+        return view.no_ai_score(chosen.filters)
     if not answers:
         return view.nothing_yet(chosen.waiting, chosen.filters)
-    name = chosen.team.name if chosen.team else ctx.person.name
+    name = chosen.name
     if by is None:
         record = build_report(answers, ordinal=True, group=team)
-        return view.report(record, name, chosen.filters, full="full" in query.flags, team=team)
+        return view.report(record, name, chosen.filters, full="full" in query.flags, who=who)
 
     groups, again = grouping.split(ctx, chosen, by), f"{retry} {chosen.filters}".strip()
     page = _page(query.extra.get("page", "1"), len(groups), again)
@@ -81,7 +87,7 @@ def score(ctx: Context, arguments: str) -> Reply:
     return comparison.side_by_side(
         [(each.name, _report(each, answers, team=team)) for each in shown],
         by,
-        whose=view.whose(name, team=team),
+        whose=view.whose(name, who),
         subject=name,
         filters=chosen.filters,
         again=again,

@@ -16,22 +16,20 @@ from scoring.trend import periods
     usage="[words] [key:value ...]",
     examples=("/trend", "/trend kind:continuous last:200", "/trend who:team"),
     writes=False,
+    heavy=True,
     secret=True,
 )
 def trend(ctx: Context, arguments: str) -> Reply:
     """See every metric over time, and how much of a change may be luck.
 
     Your resolved questions are cut into up to eight periods, in the order that you answered
-    them. It takes the filters of /score, and who:team.
+    them. It takes the filters of /score, and who:team or who:ai.
     """
     filters = read_filters(arguments, ctx.speaker, "/trend", dated=True, extra=["who"]).filters
-    if team := read_who(arguments, "/trend") is Who.TEAM:
-        chosen = selection.team(ctx, filters, "/trend who:team")
-    else:
-        chosen = selection.own(ctx, filters, "/trend")
+    who = read_who(arguments, "/trend") or Who.ME
+    chosen = selection.of(ctx, who, filters, "/trend" + f" who:{who}" * (who is not Who.ME))
     found = periods([arrays.judged(*each) for each in chosen.given])
     if not found:
         return view.too_short(len({question.id for question, _ in chosen.given}), chosen.filters)
     days = [answer.given_at.astimezone(ctx.zone).date() for _, answer in chosen.given]
-    name = chosen.team.name if chosen.team else ctx.person.name
-    return view.over_time(found, days, name=name, team=team, filters=chosen.filters)
+    return view.over_time(found, days, name=chosen.name, who=who, filters=chosen.filters)

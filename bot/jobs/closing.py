@@ -65,9 +65,14 @@ def closed_for_resolver(viewer: Viewer, details: Details) -> Reply | None:
 @job(CLOSING_SOON)
 def closing_soon(work: Work, due: Job) -> None:
     for question in work.tx.questions.many([due.subject_id]):
-        if question.is_open(work.now):
-            for person_id in work.tx.answers.forecasters(question.id):
-                reminders.plan_reminder(work, person_id, due.due_at)
+        if not question.is_open(work.now):
+            return
+        after = due.details.get("after", 0)
+        people = work.tx.crowds.forecasters(question.id, post.AT_A_TIME, after)
+        for person_id in people:
+            reminders.plan_reminder(work, person_id, due.due_at)
+        if len(people) == post.AT_A_TIME:
+            work.tx.jobs.add(CLOSING_SOON, question.id, f"{due.id}", due.due_at, after=people[-1])
 
 
 @job(STALE)

@@ -1,10 +1,11 @@
 """Scoring a question after its outcome changes, and telling those concerned."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.later import Details, for_channel, for_person, job
+from bot.later import Details, Step, before, for_channel, for_person, job
 from bot.messages import Button, Reply, line
-from bot.services import access, cards, post, scores
+from bot.services import access, cards, crowds, post, scores
 from bot.services.asking import CARD
 from bot.services.context import Viewer, Work
 from bot.services.editing import REOPENED, REWORDED
@@ -14,9 +15,17 @@ from bot.store.outbox import Notice, place
 from bot.store.questions import Lock
 from bot.views import card, resolutions
 from bot.views.parts import say, title
+from domain.naming import shown_name
 from domain.questions import Hide, Question
 from domain.resolutions import Resolution
 from domain.spaces import Space
+
+
+@before(ANNOUNCE)
+@before(scores.RESCORE)
+def score_if_popular(work: Work, due: Job) -> Sequence[Step]:
+    found = work.tx.questions.many([due.subject_id])
+    return scores.rescoring_steps(work, found[0]) if found else ()
 
 
 @job(ANNOUNCE)
@@ -33,8 +42,22 @@ def announce(work: Work, due: Job) -> None:
     space = work.tx.spaces.get(question.space_id)
     if not question.training:
         post.to_channel(work, space, notice, key)
-    for person_id in work.tx.answers.forecasters(question.id):
-        post.to_person(work, person_id, space, notice, key)
+    post.to_forecasters(work, question.id, space, notice, key)
+
+
+@job(post.TELL_MORE)
+def tell_more(work: Work, due: Job) -> None:
+    details = due.details
+    for question in work.tx.questions.many([due.subject_id]):
+        post.to_forecasters(
+            work,
+            question.id,
+            work.tx.spaces.get(question.space_id),
+            Notice(details["notice"], details["about"]),
+            details["key"],
+            but=details["but"],
+            after=details["after"],
+        )
 
 
 @job(scores.RESCORE)
@@ -61,9 +84,10 @@ def resolved_for_channel(work: Work, space: Space, details: Details) -> Reply | 
     corrected = _was_told(work, place(space.id, None), [details.get("was")])
     reply = resolutions.for_channel(work, question, resolution, corrected=corrected)
     proposer_id = details.get("proposer")
-    if proposer_id not in work.tx.answers.forecasters(question.id) or proposer_id is None:
+    if proposer_id is None or not crowds.has_forecast(work, question, proposer_id):
         return reply
-    note = line(f"Proposed by {work.tx.people.get(proposer_id).name}, who also forecast it.")
+    proposer = shown_name(work.tx.people.get(proposer_id))
+    note = line(f"Proposed by {proposer}, who also forecast it.")
     return replace(reply, body=(*reply.body, note))
 
 

@@ -8,6 +8,7 @@ from bot.parsing.keys import find_keys, pick, words_of
 class Who(StrEnum):
     ME = "me"
     TEAM = "team"
+    AI = "ai"
 
 
 class By(StrEnum):

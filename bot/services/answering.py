@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from bot.services import access, cards, reminders, sets, streaks, units
+from bot.services import access, cards, crowds, reminders, sets, streaks, units
 from bot.services.context import Viewer, Work
 from bot.store.questions import Lock
 from domain.answers import UNDO_WINDOW, Answer, Values, latest, standing
@@ -30,10 +30,7 @@ def held(viewer: Viewer, question: Question) -> Answer | None:
 
 def turnout(work: Work, question: Question) -> int:
     """How many people have an answer that stands."""
-    if question.outcomes:
-        holding = latest(standing(question, work.tx.answers.to(question.id)))
-        return len(holding.keys() & set(work.tx.answers.forecasters(question.id)))
-    return len(work.tx.answers.forecasters(question.id))
+    return crowds.turnout(work, question)
 
 
 def can_answer(viewer: Viewer, question: Question) -> bool:
@@ -68,6 +65,7 @@ def record(viewer: Viewer, question: Question, values: Values, rationale: str | 
     answer = viewer.tx.answers.add(viewer.person.id, question, stored, viewer.now, rationale, day)
     if not question.training:
         reminders.plan_stale(viewer, answer)
+        crowds.note_change(viewer, question)
         if not earlier:
             cards.refresh(viewer, question.id)
     return Recorded(replace(answer, values=values), replaced)
@@ -93,6 +91,7 @@ def undo(viewer: Viewer, about: Question | None, answer_id: int | None) -> tuple
     if viewer.tx.answers.peek_day(question.id, viewer.person.id) == answer.day:
         raise DomainError(f"You have seen the crowd on {name}, so that answer is final.")
     viewer.tx.answers.undo(answer.id, viewer.now)
+    crowds.note_change(viewer, question)
     cards.refresh(viewer, question.id)
     return question, answer
 

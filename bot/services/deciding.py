@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from bot.services import answering, arrays, correcting
+from bot.services import answering, correcting, crowds
 from bot.services.context import Viewer
-from domain.answers import Probabilities, Values, latest, standing
+from domain.answers import Probabilities, Values
 from domain.filters import Filters
 from domain.hiding import Sight
 from domain.questions import Question
@@ -29,9 +29,9 @@ def beliefs(viewer: Viewer, question: Question) -> Beliefs:
         corrected = result.values if result.correction else None
     sight = answering.sight_of(viewer, question)
     if sight is Sight.OPEN:
-        everyone = latest(standing(question, viewer.tx.answers.to(question.id)))
-        if everyone.keys() - {viewer.person.id}:
-            crowd = arrays.crowd(everyone.values())
+        everyone = crowds.of(viewer, question)
+        if set(everyone.recent) - {viewer.person.id}:
+            crowd = everyone.figure
     each = (held.values if held else None, corrected, crowd)
     own_chances, corrected_chances, crowd_chances = (_chances(v, question) for v in each)
     return Beliefs(own_chances, corrected_chances, crowd_chances, sight)

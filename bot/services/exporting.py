@@ -16,6 +16,7 @@ from domain.answers import Answer, Probabilities, standing
 from domain.filters import Filters
 from domain.hiding import Sight
 from domain.imported import FileAnswer, FileQuestion, Moment
+from domain.naming import shown_name
 from domain.people import Person
 from domain.questions import Kind, Question
 from domain.spaces import Space, SpaceKind
@@ -53,7 +54,7 @@ def of_space(viewer: Viewer, space: Space, filters: Filters) -> tuple[File, int]
     unnamed = {
         person.id
         for person in people.values()
-        if space.kind is SpaceKind.PUBLIC and not person.preferences.public_name
+        if space.kind is SpaceKind.PUBLIC and not (person.preferences.public_name or person.is_ai)
     } - {viewer.person.id}
     names = _distinct(person for person in people.values() if person.id not in unnamed)
     timed = []
@@ -94,8 +95,9 @@ def _distinct(people: Iterable[Person]) -> dict[int, str]:
     seen: Counter[str] = Counter()
     names = {}
     for person in sorted(people, key=lambda each: each.id):
-        seen[person.name] += 1
-        names[person.id] = person.name + f" ({seen[person.name]})" * (seen[person.name] > 1)
+        name = shown_name(person)
+        seen[name] += 1
+        names[person.id] = name + f" ({seen[name]})" * (seen[name] > 1)
     return names
 
 

@@ -10,6 +10,7 @@ from bot.parsing.scoring_keys import By
 from bot.services.context import Viewer
 from bot.services.scores import Given
 from bot.services.selection import Selection
+from domain.naming import shown_name
 from domain.spaces import SpaceKind
 
 NO_TAG, UNNAMED = "(no tag)", "(unnamed)"
@@ -67,8 +68,8 @@ def _people(viewer: Viewer, chosen: Selection) -> dict[int, Label]:
     people = viewer.tx.people.many({answer.person_id for _, answer in chosen.given})
     labels: dict[int, Label] = {}
     for key, person in people.items():
-        if not public or person.preferences.public_name:
-            labels[key] = key, person.name
+        if not public or person.preferences.public_name or person.is_ai:
+            labels[key] = key, shown_name(person)
         else:
             labels[key] = (key, "You") if key == viewer.person.id else (None, UNNAMED)
     return labels

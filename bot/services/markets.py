@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
-from itertools import groupby
 
-from bot.services import access, arrays
+from bot.services import access, arrays, crowds
 from bot.services.context import Viewer
 from bot.services.scores import Given
-from domain.answers import Probabilities, standing
 from domain.questions import Kind, Question
 from domain.spaces import SpaceKind
 from scoring.answers import Answer, DiscreteAnswer
@@ -37,13 +35,5 @@ def priced(viewer: Viewer, given: Sequence[Given]) -> list[Answer]:
 
 
 def _prices(viewer: Viewer, question: Question) -> dict[date, float]:
-    answers = standing(question, viewer.tx.answers.to(question.id))
-    held: dict[int, float] = {}
-    prices = {}
-    for day, given in groupby(answers, key=lambda answer: answer.day):
-        for answer in given:
-            if isinstance(answer.values, Probabilities):
-                held[answer.person_id] = float(answer.values.each[0] or 0)
-        if len(held) > 1:
-            prices[day] = sum(held.values()) / len(held)
-    return prices
+    days = crowds.by_day(viewer, question)
+    return {each.day: each.figures[0] or 0.0 for each in days if each.people > 1}

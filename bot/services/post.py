@@ -8,6 +8,8 @@ from domain.people import Identity
 from domain.spaces import Space
 
 NOTICE_LASTS = timedelta(days=7)
+TELL_MORE = "tell-more"
+AT_A_TIME = 100  # people in one transaction, during which others may have to wait
 
 
 def to_channel(
@@ -50,3 +52,23 @@ def to_person(work: Work, person_id: int, about: Space, notice: Notice, key: str
 
     if accounts := work.tx.people.identities(person_id):
         to_identity(work, max(accounts, key=fitness), notice, key)
+
+
+def to_forecasters(
+    work: Work,
+    question_id: int,
+    about: Space,
+    notice: Notice,
+    key: str,
+    *,
+    but: int | None = None,
+    after: int = 0,
+) -> None:
+    """Queue for some of those who answered, and leave the rest to a job that does the same."""
+    people = work.tx.crowds.forecasters(question_id, AT_A_TIME, after)
+    for person_id in people:
+        if person_id != but:
+            to_person(work, person_id, about, notice, key)
+    if len(people) == AT_A_TIME:
+        rest = {"notice": notice.kind, "about": notice.details, "but": but, "after": people[-1]}
+        work.tx.jobs.add(TELL_MORE, question_id, f"{key}:{people[-1]}", work.now, key=key, **rest)

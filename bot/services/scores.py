@@ -1,10 +1,17 @@
 """Scores on one question, and a person's calibration over many."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from datetime import date
+from functools import partial
+from itertools import islice
+from operator import itemgetter
 
-from bot.services import access, arrays, listing
+from bot.services import access, arrays, cards, crowds, listing
 from bot.services.context import Viewer, Work
+from bot.services.crowds import ai_id
+from bot.store.questions import Lock
+from bot.store.rows import chunks
 from bot.store.scores import Score, Spell
 from domain.answers import Answer, standing
 from domain.filters import Filters
@@ -13,31 +20,48 @@ from domain.spaces import Space
 from scoring.leaderboard import Standing, shared_ranks, standings
 from scoring.report import Report, build_report
 
-RESCORE = "rescore"
+RESCORE = crowds.RESCORE
 
 Given = tuple[Question, Answer]
+Workings = dict[Score, list[Spell]]
 
 
-def compute(work: Work, question: Question) -> dict[Score, list[Spell]]:
-    """Each person's score, by person, with how it came about."""
-    answers = standing(question, work.tx.answers.to(question.id))
-    return {
-        Score(person_id, each.score, each.relative, each.days, each.participation): [
-            Spell(
-                arrays.run_values(question, run),
-                date.fromordinal(run.first_day),
-                run.days,
-                run.score,
-                run.median,
-            )
-            for run in each.runs
-        ]
-        for person_id, each in sorted(arrays.daily_scores(question, answers).items())
-    }
+def compute(work: Work, question: Question) -> Workings:
+    """Each forecaster's score, by person, with how it came about."""
+    if not question.resolved or question.training:
+        return {}
+    return _workings(question, standing(question, work.tx.answers.to(question.id)), ai_id(work))
 
 
 def rescore(work: Work, question: Question) -> None:
-    work.tx.scores.replace(question, compute(work, question))
+    """A popular question is left to `rescoring_steps`."""
+    if not crowds.is_popular(work, question):
+        work.tx.scores.replace(question, compute(work, question))
+
+
+def rescoring_steps(work: Work, question: Question) -> list[Callable[[Work], None]]:
+    """Score and summarise a popular question. Return short writes that store the result.
+
+    The summary goes last, so its revision says that the scores are all there.
+    """
+    if not crowds.is_popular(work, question):
+        return []
+    answers = standing(question, work.tx.answers.to(question.id))
+    workings = _workings(question, answers, ai_id(work))
+    crowd, days = crowds.summarise(work, question, crowds.people_only(work, answers))
+
+    def put(some: list[Score], later: Work) -> None:
+        if _revision(later, question) == question.revision:
+            later.tx.scores.put(question, {each: workings[each] for each in some})
+
+    def finish(later: Work) -> None:
+        if (revision := _revision(later, question)) == question.revision:
+            later.tx.crowds.store(question.id, crowd, days)
+            cards.refresh(later, question.id)
+        elif revision is not None:
+            plan_rescore(later, question.id)
+
+    return [*(partial(put, some) for some in chunks(workings)), finish]
 
 
 def plan_rescore(work: Work, question_id: int) -> None:
@@ -46,30 +70,95 @@ def plan_rescore(work: Work, question_id: int) -> None:
 
 
 def of(work: Work, question: Question) -> list[Score]:
-    return work.tx.scores.fresh(question) or list(compute(work, question))
+    stored = work.tx.scores.fresh(question)
+    if stored and stored[0].ranked is None:
+        return _with_ranks(stored, ai_id(work))
+    return stored or list(compute(work, question))
+
+
+def is_pending(work: Work, question: Question) -> bool:
+    """A job is still scoring this popular question, which is too slow to do on the spot."""
+    stored = work.tx.crowds.stored(question.id)
+    return stored is not None and stored.revision != question.revision
+
+
+def own(work: Work, question: Question, person_id: int) -> Score | None:
+    stored = work.tx.scores.own(question, person_id)
+    if (stored and stored.rank) or work.tx.crowds.stored(question.id):
+        return stored
+    return next((each for each in of(work, question) if each.person_id == person_id), None)
 
 
 def spells(work: Work, question: Question, own: Score) -> list[Spell]:
-    return work.tx.scores.spells(question, own.person_id) or compute(work, question)[own]
+    return work.tx.scores.spells(question, own.person_id) or next(
+        how for each, how in compute(work, question).items() if each.person_id == own.person_id
+    )
 
 
 def board(work: Work, spaces: Iterable[Space], filters: Filters) -> tuple[list[Standing[int]], int]:
-    """Return the ranking over resolved forecasts with two or more forecasters, and their number."""
+    """Return the ranking over resolved forecasts by two or more people, and their number.
+
+    The AI is ranked with them, but never makes a question count.
+    """
     found = work.tx.search.resolved([each.id for each in spaces], filters, work.now)
-    results = [
-        {each.person_id: each for each in of(work, question)}
-        for question in work.tx.questions.many(found)
-    ]
-    contested = [each for each in results if len(each) > 1]
-    counted = contested[-filters.last :] if filters.last else contested
-    return standings(counted), len(counted)
+    results = (of(work, question) for question in work.tx.questions.many(found[::-1]))
+    contested = (each for each in results if each and (each[0].ranked or 0) > 1)
+    count = 0
+
+    def counted() -> Iterator[dict[int, Score]]:
+        nonlocal count
+        for scores in islice(contested, filters.last):
+            count += 1
+            yield {each.person_id: each for each in scores}
+
+    ranking = standings(counted())
+    return sorted(ranking, key=lambda each: (each.rank, each.forecaster)), count
 
 
 def ranked(work: Work, question: Question) -> list[tuple[int, Score]]:
-    """Best first, by relative score, so that a late answer cannot win on one easy day."""
-    scores = of(work, question)
-    ranks = shared_ranks([each.relative for each in scores])
-    return sorted(zip(ranks, scores, strict=True), key=lambda pair: pair[0])
+    """People, best first, by relative score, so that a late answer cannot win on one easy day."""
+    return sorted(
+        ((each.rank, each) for each in of(work, question) if each.rank), key=itemgetter(0)
+    )
+
+
+def _workings(question: Question, answers: list[Answer], ai: int | None) -> Workings:
+    people = [each for each in answers if each.person_id != ai]
+    daily = arrays.daily_scores(question, people)
+    if ai is not None and len(people) < len(answers):
+        # Apart, so that the AI's answer does not move even the last digit of anyone's score.
+        joined = arrays.daily_scores(question, answers, guests={ai})
+        daily |= {ai: joined[ai]} if ai in joined else {}
+        del joined
+    plain = [
+        Score(person_id, each.score, each.relative, each.days, each.participation)
+        for person_id, each in sorted(daily.items())
+    ]
+    return {
+        score: [
+            Spell(
+                arrays.run_values(question, run),
+                date.fromordinal(run.first_day),
+                run.days,
+                run.score,
+                run.median,
+            )
+            for run in daily.pop(score.person_id).runs
+        ]
+        for score in _with_ranks(plain, ai)
+    }
+
+
+def _with_ranks(scores: list[Score], ai: int | None) -> list[Score]:
+    people = {each.person_id: each.relative for each in scores if each.person_id != ai}
+    ranks = dict(zip(people, shared_ranks(list(people.values())), strict=True))
+    return [replace(each, rank=ranks.get(each.person_id), ranked=len(people)) for each in scores]
+
+
+def _revision(work: Work, question: Question) -> int | None:
+    if work.tx.questions.locate(question.id) is None:
+        return None
+    return work.tx.questions.get(question.id, Lock.SHARED).revision
 
 
 def own_record(viewer: Viewer, filters: Filters) -> tuple[Report, int]:

@@ -1,13 +1,16 @@
-"""Whose resolved answers a score or a trend covers: one's own, or a space's."""
+"""Whose resolved answers a score or a trend covers: one's own, a space's or the AI's."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.parsing.filters import write_filters
-from bot.services import access, listing, roles, scores, sets
+from bot.parsing.scoring_keys import Who
+from bot.services import access, crowds, listing, roles, scores, sets
 from bot.services.context import Viewer
 from bot.services.scores import Given
 from domain.errors import AmbiguousError, Choice, DomainError
 from domain.filters import Filters
+from domain.naming import shown_name
+from domain.people import AI_NAME
 from domain.spaces import Space, SpaceKind
 
 
@@ -15,13 +18,36 @@ from domain.spaces import Space, SpaceKind
 class Selection:
     given: list[Given]  # oldest first
     filters: str  # as they would be typed
+    who: Who
+    name: str  # of the person, the space or the AI
     team: Space | None = None
     waiting: int = 0  # questions that one has answered and that are not yet resolved
 
 
+def of(viewer: Viewer, who: Who, filters: Filters, command: str) -> Selection:
+    return {Who.ME: own, Who.TEAM: team, Who.AI: ai}[who](viewer, filters, command)
+
+
 def own(viewer: Viewer, filters: Filters, command: str) -> Selection:
     given, waiting = scores.own_resolved(viewer, filters, command)
-    return Selection(given, write_filters(filters, viewer.speaker), waiting=waiting)
+    typed = write_filters(filters, viewer.speaker)
+    return Selection(given, typed, Who.ME, shown_name(viewer.person), waiting=waiting)
+
+
+def ai(viewer: Viewer, filters: Filters, command: str) -> Selection:
+    """The AI's resolved forecasts in the space named, else this channel, else all of one's own."""
+    retry, tx = listing.without_space(viewer, filters, command), viewer.tx
+    spaces = [each.id for each in access.scope(viewer, filters.space, retry)]
+    given = []
+    if ai_id := crowds.ai_id(viewer):
+        questions = tx.questions.many(
+            tx.search.resolved(spaces, replace(filters, since=None, until=None), viewer.now)
+        )
+        answers = tx.answers.by(ai_id, [each.id for each in questions])
+        given = scores.within(
+            ((each, answers[each.id]) for each in questions if each.resolved), filters
+        )
+    return Selection(given, write_filters(filters, viewer.speaker), Who.AI, AI_NAME)
 
 
 def team(viewer: Viewer, filters: Filters, command: str) -> Selection:
@@ -39,7 +65,7 @@ def team(viewer: Viewer, filters: Filters, command: str) -> Selection:
     trains = assigned or any(each.training for each in questions)
     if trains and not (space.is_channel and roles.moderates(viewer, space)):
         questions, assigned = [each for each in questions if not each.training], []
-    answered = [(each, tx.answers.to(each.id)) for each in questions]
+    answered = [(each, crowds.people_only(viewer, tx.answers.to(each.id))) for each in questions]
     for assignment in assigned:
         passing = set(
             tx.search.questions(
@@ -54,7 +80,7 @@ def team(viewer: Viewer, filters: Filters, command: str) -> Selection:
         answers = sets.enrolled_answers(viewer, assignment, in_set)
         answered += [(each, answers[each.id]) for each in in_set]
     given = scores.within(answered, filters)
-    return Selection(given, write_filters(filters, viewer.speaker), team=space)
+    return Selection(given, write_filters(filters, viewer.speaker), Who.TEAM, space.name, space)
 
 
 def shared_space(viewer: Viewer, filters: Filters, command: str) -> Space:

@@ -8,7 +8,8 @@ import sqlalchemy as sa
 
 from bot.store.answers import read_values, write_values
 from bot.store.rows import Rows, from_json, to_json
-from bot.store.tables import answer, crowd
+from bot.store.statements import Statement
+from bot.store.tables import Id, answer, crowd
 from domain.answers import Values
 
 
@@ -38,9 +39,16 @@ class Day:
     figures: Sequence[float | None]  # a probability for each option, or P10, P50 and P90
 
 
-_ID, _MOST = sa.bindparam("id"), sa.bindparam("most", type_=sa.Integer)
-_STORED = sa.select(*crowd.c["summary", "taken_at", "revision"]).where(crowd.c.question_id == _ID)
-_NTH = sa.select(answer.c.id).where(answer.c.question_id == _ID).limit(1).offset(_MOST)
+_ID, _MOST = sa.bindparam("id", type_=Id), sa.bindparam("most", type_=sa.Integer)
+_STORED = Statement(
+    sa.select(*crowd.c["summary", "taken_at", "revision"]).where(crowd.c.question_id == _ID)
+)
+_NTH = Statement(
+    sa.select(answer.c.question_id)
+    .where(answer.c.question_id == _ID)
+    .limit(sa.literal_column("1"))
+    .offset(_MOST)
+)
 _GIVEN = (answer.c.question_id == _ID, answer.c.undone_at.is_(None))
 _FORECASTERS = (
     sa.select(answer.c.person_id)
@@ -53,9 +61,9 @@ _FORECASTERS = (
 
 class Crowds(Rows):
     def stored(self, question_id: int) -> Crowd | None:
-        row = self._run(_STORED, {"id": question_id}).first()
-        if row is None:
+        if not (rows := self._quick(_STORED, id=question_id)):
             return None
+        row = rows[0]
         people, figure, recent, spread = row.summary
         return Crowd(
             people,
@@ -88,7 +96,7 @@ class Crowds(Rows):
         )
 
     def has_over(self, question_id: int, answers: int) -> bool:
-        return self._run(_NTH, {"id": question_id, "most": answers}).first() is not None
+        return bool(self._quick(_NTH, id=question_id, most=answers))
 
     def forecasters(self, question_id: int, most: int, after: int = 0) -> list[int]:
         """Some of those with an answer that is not undone, by rising id. The AI is among them."""

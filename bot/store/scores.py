@@ -1,13 +1,13 @@
 """Each person's score on each question: a cache, ignored when the question has changed."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import date
 
 import sqlalchemy as sa
 
 from bot.store.answers import read_values, write_values
-from bot.store.rows import Rows
+from bot.store.rows import Rows, chunks
 from bot.store.tables import score
 from domain.answers import Values
 from domain.questions import Question
@@ -20,9 +20,12 @@ class Score:
     relative: float
     days: int
     participation: float
+    # Among the `ranked` people. The AI has no rank, and nor has what an earlier release stored.
+    rank: int | None = None
+    ranked: int | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Spell:
     """Scored days on which one answer was held, with its score and the crowd's median score."""
 
@@ -34,16 +37,25 @@ class Spell:
 
 
 _FRESH = (
-    sa.select(*score.c["person_id", "score", "relative", "days", "participation"])
+    sa.select(*(score.c[each.name] for each in fields(Score)))
     .where(score.c.question_id == sa.bindparam("id"), score.c.revision == sa.bindparam("revision"))
     .order_by(score.c.person_id)
 )
+_FRESH_OF_ONE = _FRESH.where(score.c.person_id == sa.bindparam("person"))
 
 
 class Scores(Rows):
     def fresh(self, question: Question) -> list[Score]:
-        rows = self._run(_FRESH, {"id": question.id, "revision": question.revision})
-        return [Score(*row) for row in rows]
+        """Everyone's, or none while only some have been written."""
+        rows = self._run(_FRESH, {"id": question.id, "revision": question.revision}).all()
+        found = [Score(*row) for row in rows]
+        whole = not found or found[0].ranked in (None, sum(bool(each.rank) for each in found))
+        return found if whole else []
+
+    def own(self, question: Question, person_id: int) -> Score | None:
+        mine = {"id": question.id, "revision": question.revision, "person": person_id}
+        row = self._run(_FRESH_OF_ONE, mine).first()
+        return Score(*row) if row else None
 
     def spells(self, question: Question, person_id: int) -> list[Spell]:
         """How a person's fresh score came about; empty if that is not stored."""
@@ -56,10 +68,16 @@ class Scores(Rows):
 
     def replace(self, question: Question, scores: Mapping[Score, Sequence[Spell]]) -> None:
         self._run(score.delete().where(score.c.question_id == question.id))
-        rows = [{**vars(each), "runs": list(map(_run, spells))} for each, spells in scores.items()]
-        if rows:
-            insert = score.insert().values(question_id=question.id, revision=question.revision)
-            self._run(insert, rows)
+        self.put(question, scores)
+
+    def put(self, question: Question, scores: Mapping[Score, Sequence[Spell]]) -> None:
+        """Replace only these people's."""
+        here = {"question_id": question.id, "revision": question.revision}
+        for chunk in chunks(scores):
+            theirs = score.c.person_id.in_([each.person_id for each in chunk])
+            self._run(score.delete().where(score.c.question_id == question.id, theirs))
+            rows = [{**here, **vars(each), "runs": list(map(_run, scores[each]))} for each in chunk]
+            self._run(score.insert(), rows)
 
 
 def _run(spell: Spell) -> list[object]:

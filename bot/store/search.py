@@ -6,11 +6,27 @@ from datetime import datetime
 import sqlalchemy as sa
 
 from bot.store.imported import Imported
-from bot.store.rows import Rows
-from bot.store.tables import answer, question, tag
+from bot.store.rows import Rows, chunks
+from bot.store.statements import Statement
+from bot.store.tables import answer, question, space, tag
 from domain.filters import Filters, Status, Type
 
 Condition = sa.ColumnElement[bool]
+
+_IN_WORKSPACE = (
+    sa.select(space.c.id)
+    .where(space.c.platform == sa.bindparam("platform"), space.c.tenant == sa.bindparam("tenant"))
+    .limit(sa.bindparam("most", type_=sa.Integer))
+    .offset(sa.literal_column("0"))
+)
+_IN_USE = sa.select(space.c.id).where(
+    space.c.id.in_(sa.bindparam("spaces", expanding=True)),
+    sa.exists().where(question.c.space_id == space.c.id),
+)
+_CHANNELS = Statement(_IN_WORKSPACE)
+_LAST_ASKED_IN = Statement(
+    _IN_WORKSPACE.where(space.c.last_card_id.is_not(None)).order_by(space.c.last_card_id.desc())
+)
 
 
 class Search(Rows):
@@ -72,8 +88,16 @@ class Search(Rows):
         )
 
     def spaces_in_use(self, spaces: Collection[int]) -> set[int]:
-        query = sa.select(question.c.space_id).where(question.c.space_id.in_(spaces)).distinct()
-        return set(self._run(query).scalars())
+        found = (self._run(_IN_USE, {"spaces": some}).scalars() for some in chunks(spaces))
+        return {each for some in found for each in some}
+
+    def busiest_channels(self, platform: str, tenant: str, most: int) -> list[int]:
+        """All of a workspace's channels, or if there are too many, those last asked in."""
+        given = {"platform": platform, "tenant": tenant}
+        found = self._quick(_CHANNELS, **given, most=most + 1)
+        if len(found) > most:
+            found = self._quick(_LAST_ASKED_IN, **given, most=most)
+        return [row.id for row in found]
 
     def _ids(self, *wanted: Condition) -> list[int]:
         query = sa.select(question.c.id).where(~question.c.deleted, *wanted).order_by(question.c.id)

@@ -47,6 +47,7 @@ space = numbered(
     sa.Column("checked_at", Instant),
     flag("paused"),
     sa.Column("last_card_id", Id),
+    sa.Index(None, "platform", "tenant", "last_card_id"),
     sa.UniqueConstraint("platform", "tenant", "external_id"),
 )
 

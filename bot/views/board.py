@@ -1,11 +1,12 @@
 """A leaderboard."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from bot.messages import Audience, Bold, Button, Manner, Reply, Table, line
 from bot.services.context import Viewer
 from bot.views import lists
 from bot.views.parts import body, data_reply, name_of, rows, say, shorten
+from domain.people import AI_NAME
 from domain.spaces import Space
 from scoring.leaderboard import Standing
 from scoring.wording import counted, figure, percent
@@ -16,7 +17,9 @@ LEGEND = (
     "Rel is your score less each day's median, summed over questions: below 0 beats the crowd. "
     "Score is the mean, from 0 (best) to 2. Days is the share on which you held a forecast."
 )
+AI_NOTE = "The AI is scored against the people's median, and never moves it."
 Standings = Sequence[Standing[int]]
+Naming = Callable[[Standings], Mapping[int, str]]
 
 
 def names(
@@ -28,7 +31,8 @@ def names(
     return {key: name_of(person, spaces[0], me) for key, person in people.items()}
 
 
-def as_json(viewer: Viewer, standings: Standings, named: Mapping[int, str]) -> Reply:
+def as_json(viewer: Viewer, standings: Standings, naming: Naming) -> Reply:
+    named = naming(standings)
     records = [{**vars(each), "forecaster": named[each.forecaster]} for each in standings]
     return data_reply(viewer.traits, "leaderboard.json", records)
 
@@ -36,7 +40,7 @@ def as_json(viewer: Viewer, standings: Standings, named: Mapping[int, str]) -> R
 def table(
     viewer: Viewer,
     standings: Standings,
-    named: Mapping[int, str],
+    naming: Naming,
     *,
     where: str,
     questions: int,
@@ -71,8 +75,10 @@ def table(
         if alone and viewer.here.is_channel and not viewer.looked_elsewhere
         else []
     )
+    named = naming(shown)
+    ai = AI_NOTE if AI_NAME in named.values() else None
     return Reply(
-        body(heading, Table(HEADER, tuple(_row(each, named) for each in shown)), LEGEND),
+        body(heading, Table(HEADER, tuple(_row(each, named) for each in shown)), LEGEND, ai),
         rows(buttons),
         audience=Audience.EVERYONE if post else Audience.QUIET,
         manner=Manner.REPLACE if page and not post else Manner.NEW,

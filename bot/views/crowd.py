@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from bot.messages import Block, Bold, Button, line
 from bot.parsing.echo import show_summary
-from bot.services import answering, arrays
+from bot.services import answering, crowds
 from bot.services.context import Viewer
-from bot.views.parts import name_of, shorten
-from domain.answers import Answer, Probabilities, latest, standing
+from bot.views.parts import is_named, name_of, shorten, when
+from domain.answers import Answer, Probabilities, Values
 from domain.hiding import Sight
 from domain.questions import Kind, Question
 from domain.spaces import SpaceKind
@@ -37,46 +37,55 @@ def button(viewer: Viewer, question: Question) -> list[Button]:
 
 def lines(viewer: Viewer, question: Question) -> list[Block]:
     seen = answering.sight_of(viewer, question)
-    count = turnout(answering.turnout(viewer, question))
-    said = line(count, "" if seen is Sight.OPEN else " " + WHY_HIDDEN[seen])
+    alone = viewer.tx.spaces.get(question.space_id).kind is SpaceKind.DIRECT
+    if alone and seen is not Sight.OPEN and not question.training and not question.settled:
+        return [line("The AI has answered. ", WHY_HIDDEN[seen])]
     if seen is not Sight.OPEN and not question.settled:
-        return [said]
-    everyone = latest(standing(question, viewer.tx.answers.to(question.id)))
-    answers = list(everyone.values()) if seen is Sight.OPEN else _settled_only(question, everyone)
-    figure = arrays.crowd(answers)
-    if figure is None:
-        return [said]
-    summary = line("Crowd: ", Bold(show_summary(figure, question, viewer.speaker)))
-    return [said, summary, *_others(viewer, question, answers)]
+        return [line(turnout(crowds.turnout(viewer, question)), " " + WHY_HIDDEN[seen])]
+    crowd = crowds.of(viewer, question)
+    others = [each for each in crowd.recent if each != viewer.person.id][:MOST_NAMED]
+    ai = crowds.ai_id(viewer)
+    answers = crowds.held_by(viewer, question, [ai, *others] if ai else others)
+    figure = crowd.figure
+    if seen is not Sight.OPEN:
+        # A rationale may speak of the options that are still open, so it stays hidden.
+        parts = ((each, _settled_only(question, each.values)) for each in answers)
+        answers = [replace(each, values=part, rationale=None) for each, part in parts if part]
+        figure = figure and _settled_only(question, figure)
+    if alone:
+        return list(_named(viewer, question, answers))
+    blocks: list[Block] = [
+        line(turnout(crowd.people), "" if seen is Sight.OPEN else " " + WHY_HIDDEN[seen])
+    ]
+    if figure is not None:
+        summary = Bold(show_summary(figure, question, viewer.speaker))
+        at = crowd.taken_at if question.is_open(viewer.now) else None
+        lag = line(", as of ", when(at, viewer.zone)).spans if at else ()
+        blocks.append(line("Crowd: ", summary, *lag))
+    blocks += _named(viewer, question, answers)
+    unnamed = crowd.people - len(others) - bool(answering.held(viewer, question))
+    if figure is not None and len(others) == MOST_NAMED and unnamed > 0:
+        blocks.append(line(f"…and {unnamed:,} more."))
+    return blocks
 
 
-def _settled_only(question: Question, everyone: dict[int, Answer]) -> list[Answer]:
-    """Settling an option lifts its hiding. A rationale may speak of the others, so it stays."""
-    if question.kind is not Kind.MULTI:
-        return []
-    shown = []
-    for answer in everyone.values():
-        if isinstance(answer.values, Probabilities):
-            stated = enumerate(answer.values.each)
-            each = tuple(p if option in question.settled else None for option, p in stated)
-            if any(p is not None for p in each):
-                shown.append(replace(answer, values=Probabilities(each), rationale=None))
-    return shown
+def _settled_only(question: Question, values: Values) -> Probabilities | None:
+    """Settling an option lifts its hiding."""
+    if question.kind is not Kind.MULTI or not isinstance(values, Probabilities):
+        return None
+    each = tuple(p if option in question.settled else None for option, p in enumerate(values.each))
+    return Probabilities(each) if any(p is not None for p in each) else None
 
 
-def _others(viewer: Viewer, question: Question, answers: list[Answer]) -> Iterator[Block]:
-    others = [each for each in answers if each.person_id != viewer.person.id]
-    others.sort(key=lambda each: each.given_at, reverse=True)
-    people = viewer.tx.people.many(each.person_id for each in others[:MOST_NAMED])
+def _named(viewer: Viewer, question: Question, answers: list[Answer]) -> Iterator[Block]:
+    people = viewer.tx.people.many(each.person_id for each in answers)
     space = viewer.tx.spaces.get(question.space_id)
-    for answer in others[:MOST_NAMED]:
+    for answer in answers:
         person = people[answer.person_id]
-        name = name_of(person, space, viewer.person.id)
-        named = space.kind is not SpaceKind.PUBLIC or person.preferences.public_name
-        why = answer.rationale if named else None
+        apart = person.is_ai and space.kind is not SpaceKind.DIRECT
+        name = name_of(person, space, viewer.person.id) + " (not in the crowd)" * apart
+        why = answer.rationale if is_named(person, space) else None
         values = show_summary(answer.values, question, viewer.speaker)
         yield line(
             f"• {name}: {values}", f", because {shorten(why, RATIONALE_SHOWN)}" if why else ""
         )
-    if len(others) > MOST_NAMED:
-        yield line(f"…and {len(others) - MOST_NAMED:,} more.")

@@ -1,13 +1,12 @@
 """The chart of one's own answers beside the crowd's, one option at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
-from itertools import groupby
 
 from bot.messages import Chart
-from bot.services import answering, arrays
+from bot.services import answering, crowds
 from bot.services.context import Viewer
-from domain.answers import Answer, Points, Values, latest, standing
+from bot.store.crowds import Day
 from domain.hiding import Sight
 from domain.questions import Kind, Question, letter
 from domain.spaces import SpaceKind
@@ -21,10 +20,10 @@ def chart(viewer: Viewer, question: Question, option: int) -> Chart | None:
     if question.training:
         return None
     alone = viewer.tx.spaces.get(question.space_id).kind is SpaceKind.DIRECT
-    own = list(_by_day(answering.own_answers(viewer, question), option))
+    own = _series(question, crowds.days_of(answering.own_answers(viewer, question)), option)
     crowd: Series = []
     if not alone and answering.sight_of(viewer, question, option) is Sight.OPEN:
-        crowd = list(_by_day(standing(question, viewer.tx.answers.to(question.id)), option))
+        crowd = _series(question, crowds.by_day(viewer, question), option)
     if not own and not crowd:
         return None
     last_open = question.closes_at - timedelta(microseconds=1) if question.closes_at else None
@@ -47,22 +46,14 @@ def chart(viewer: Viewer, question: Question, option: int) -> Chart | None:
     return Chart("history", data, "history.png", f"Answers to {question.reference} over time")
 
 
-def _by_day(answers: Sequence[Answer], option: int) -> Iterator[tuple[date, Sequence[float]]]:
+def _series(question: Question, days: Iterable[Day], option: int) -> Series:
     """The figure at the end of each day. For one person's answers it is their own."""
-    held: dict[int, Answer] = {}
-    for day, given in groupby(answers, key=lambda answer: answer.day):
-        held = latest([*held.values(), *given])
-        if figures := _figures(arrays.crowd(held.values()), option):
-            yield day, figures
-
-
-def _figures(values: Values | None, option: int) -> Sequence[float]:
-    if values is None:
-        return ()
-    if isinstance(values, Points):
-        return values.values if len(values.values) == len(arrays.CROWD_LEVELS) else ()
-    p = values.each[option]
-    return () if p is None else (float(p),)
+    series: Series = []
+    for each in days:
+        wanted = each.figures if question.kind.continuous else [each.figures[option]]
+        if None not in wanted:
+            series.append((each.day, [figure for figure in wanted if figure is not None]))
+    return series
 
 
 def _subtitle(question: Question, option: int) -> str:

@@ -36,19 +36,20 @@ def signed(relative: float) -> str:
 def own_score(viewer: Viewer, question: Question) -> Iterator[Block]:
     if not question.resolved or question.training or not answering.held(viewer, question):
         return
-    ranked = scores.ranked(viewer, question)
-    mine = [(rank, each) for rank, each in ranked if each.person_id == viewer.person.id]
-    if not mine:
+    if scores.is_pending(viewer, question):
+        yield line("Scores are being worked out. Look again in a minute.")
+        return
+    own = scores.own(viewer, question, viewer.person.id)
+    if own is None:
         yield line(
             "It counts towards your calibration, but earns no score here: that takes a forecast "
             "held before the day of the outcome"
             + (", with two or more points." if question.kind.continuous else ".")
         )
         return
-    rank, own = mine[0]
     scale = f" ({SCORE_NAMES.get(question.kind, 'Brier')}: 0 is best, 2 is worst)"
     yield line("Your score: ", Bold(figure(own.score)), scale)
-    contested = len(ranked) > 1
+    contested = own.ranked != 1
     spells = scores.spells(viewer, question, own)
     if len(spells) > SPELLS_SHOWN:
         yield line(f"…{counted(len(spells) - SPELLS_SHOWN, 'earlier spell')}")
@@ -72,4 +73,4 @@ def own_score(viewer: Viewer, question: Question) -> Iterator[Block]:
             " Below 0 beats the crowd.",
         )
     if viewer.tx.spaces.get(question.space_id).kind is not SpaceKind.DIRECT:
-        yield line(f"Your rank: {rank:,} of {len(ranked):,}")
+        yield line(f"Your rank: {own.rank:,} of {own.ranked:,}")

@@ -10,6 +10,7 @@ from bot.messages import Audience, Block, Bold, Button, Command, File, Line, Rep
 from bot.parsing.echo import show_close, show_time
 from bot.ports import Traits
 from domain.errors import AmbiguousError, DomainError
+from domain.naming import shown_name
 from domain.people import Person
 from domain.questions import Question
 from domain.spaces import Space, SpaceKind
@@ -86,10 +87,14 @@ def in_a_form(error: DomainError) -> str:
     return f"{error.message} ({' / '.join(choice.label for choice in error.choices)})"
 
 
+def is_named(person: Person, space: Space) -> bool:
+    """In the public space a person's name is shown only if they have said so."""
+    return space.kind is not SpaceKind.PUBLIC or person.preferences.public_name or person.is_ai
+
+
 def name_of(person: Person, space: Space, viewer_id: int | None) -> str:
-    """In the public space a name is shown only if its owner has said so."""
-    if space.kind is not SpaceKind.PUBLIC or person.preferences.public_name:
-        return person.name
+    if is_named(person, space):
+        return shown_name(person)
     return "You" if person.id == viewer_id else "Someone"
 
 

@@ -7,12 +7,14 @@ from bot.messages import Audience, Block, Bold, Button, Line, Reply, line
 from bot.parsing.date_values import day_and_time
 from bot.parsing.echo import show_outcomes, show_summary, show_values
 from bot.parsing.speaker import Speaker
-from bot.services import answering, arrays, resolving, scores
+from bot.services import answering, crowds, resolving, scores
 from bot.services.context import Viewer, Work
+from bot.store.scores import Score
 from bot.views import training
 from bot.views.own_score import figure, own_score, signed
 from bot.views.parts import body, rows, say, shorten, title, when
-from domain.answers import latest, standing
+from domain.naming import shown_name
+from domain.people import AI_NAME
 from domain.questions import Kind, Question, letter
 from domain.resolutions import Resolution
 from scoring.wording import counted
@@ -45,18 +47,14 @@ def done(viewer: Viewer, question: Question, *, corrected: bool) -> Reply:
     headline = _headline(question, resolution, viewer.speaker, corrected)
     if question.training:
         return say(headline, question.text, "Everyone's answers to it are rescored.")
-    given, since = viewer.tx.answers.to(question.id), _earlier_event(question, resolution)
-    late = {
-        each.person_id
-        for each in given
-        if each.given_at > resolution.known_at and not each.undone_at
-    }
+    since = _earlier_event(question, resolution)
+    late = viewer.tx.crowds.late(question.id, resolution.known_at, but=crowds.ai_id(viewer))
     # In a group everyone reads this, and the notice that follows says the rest.
     echoed = viewer.in_group and viewer.here.id == question.space_id
     return say(
         *([f"Saved the outcome of {name}."] if echoed else [headline, question.text]),
         line("Known since ", when(resolution.known_at, viewer.zone), "."),
-        f"Later answers, from {_people(len(late))}, do not count." if late else None,
+        f"Later answers, from {_people(late)}, do not count." if late else None,
         _still_open(question),
         "That date is past. Was it known then? If so, later answers should not count."
         if since
@@ -79,23 +77,8 @@ def for_channel(
 ) -> Reply:
     speaker = Speaker(work.now, question.zone)
     blocks = [*_news(work, question, resolution, speaker, corrected)]
-    held = latest(standing(question, work.tx.answers.to(question.id)))
-    if question.resolved and (crowd := arrays.crowd(held.values())):
-        blocks.append(
-            line(f"Crowd of {len(held):,}: ", Bold(show_summary(crowd, question, speaker)))
-        )
-        podium = scores.ranked(work, question)[:PODIUM]
-        people = work.tx.people.many(each.person_id for _, each in podium)
-        if len(podium) > 1:
-            blocks.append(line("Best against each day's median (lower is better):"))
-        blocks += [
-            line(
-                f"{rank}. {people[each.person_id].name}: ",
-                f"{figure(each.score)} over {counted(each.days, 'day')}",
-                f" ({signed(each.relative)} against the median)" if len(podium) > 1 else "",
-            )
-            for rank, each in podium
-        ]
+    if question.resolved:
+        blocks += _results(work, question, speaker)
     buttons = [
         Button("Details", f"/show {question.reference}"),
         Button("Leaderboard", "/leaderboard"),
@@ -172,6 +155,28 @@ def request(viewer: Viewer, question: Question, reason: str) -> Reply:
     )
 
 
+def _results(work: Work, question: Question, speaker: Speaker) -> Iterator[Block]:
+    crowd, podium = crowds.of(work, question), scores.ranked(work, question)[:PODIUM]
+    if crowd.figure:
+        summary = show_summary(crowd.figure, question, speaker)
+        yield line(f"Crowd of {crowd.people:,}: ", Bold(summary))
+    people = work.tx.people.many(each.person_id for _, each in podium)
+    if len(podium) > 1:
+        yield line("Best against each day's median (lower is better):")
+    for rank, each in podium:
+        name = f"{rank}. {shown_name(people[each.person_id])}"
+        yield _result(name, each, contested=len(podium) > 1)
+    if (ai := crowds.ai_id(work)) and (its := work.tx.scores.own(question, ai)):
+        yield _result(AI_NAME, its, contested=bool(podium))
+
+
+def _result(name: str, score: Score, *, contested: bool) -> Line:
+    return line(
+        f"{name}: {figure(score.score)} over {counted(score.days, 'day')}",
+        f" ({signed(score.relative)} against the median)" if contested else "",
+    )
+
+
 def _headline(
     question: Question, resolution: Resolution, speaker: Speaker, corrected: bool
 ) -> Line:
@@ -194,12 +199,10 @@ def _news(
         yield line("Known since ", when(resolution.known_at, speaker.zone), ".")
     if still_open := _still_open(question):
         yield line(still_open)
-    forecasters = work.tx.answers.forecasters(question.id)
-    if resolution.resolver_id in forecasters and len(forecasters) > 1:
+    resolver_id = resolution.resolver_id
+    if resolver_id and crowds.forecast_among_others(work, question, resolver_id):
         space = work.tx.spaces.get(question.space_id)
-        name = (
-            work.tx.people.get(resolution.resolver_id).name if space.is_channel else "a moderator"
-        )
+        name = shown_name(work.tx.people.get(resolver_id)) if space.is_channel else "a moderator"
         yield line(f"Resolved by {name}, who also forecast it.")
 
 

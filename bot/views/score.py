@@ -1,6 +1,9 @@
 """A person's or a team's calibration report."""
 
+import re
+
 from bot.messages import Bold, Button, Chart, Command, Line, Reply, Table, line
+from bot.parsing.scoring_keys import Who
 from bot.views.parts import body, rows, say
 from domain import limits
 from scoring import chart_data, glossary, wording
@@ -10,13 +13,23 @@ from scoring.resampling import FEWEST_QUESTIONS
 CAPPED = (
     f"Of imported answers it takes the latest {limits.SCORED_IMPORTS:,}; to: reaches earlier ones."
 )
+_THIRD_PERSON = {
+    "You are": "The AI is",
+    "You were": "The AI was",
+    "Your": "The AI's",
+    "your": "its",
+    "you say": "it says",
+    "you estimate": "it estimates",
+}
+_ADDRESS = re.compile(rf"\b({'|'.join(_THIRD_PERSON)})\b")
 
 
-def report(record: Report, name: str, filters: str, *, full: bool, team: bool = False) -> Reply:
-    """`name` is the person's, or with `team` the space's."""
-    headline, *findings = wording.verdict_sentences(record)
+def report(record: Report, name: str, filters: str, *, full: bool, who: Who = Who.ME) -> Reply:
+    """`name` is the person's, the space's or the AI's."""
+    voice = _about_the_ai if who is Who.AI else str
+    headline, *findings = map(voice, wording.verdict_sentences(record))
     metrics = wording.metric_rows(record) + (wording.detail_rows(record) if full else [])
-    heading = f"{whose(name, team=team)}: {wording.summary(record)}"
+    heading = f"{whose(name, who)}: {wording.summary(record)}"
     heading += f" ({filters})" if filters else ""
     chart = chart_data.calibration(record, f"Calibration: {name}")
     meanings = glossary.meanings(record) if full else []
@@ -25,20 +38,38 @@ def report(record: Report, name: str, filters: str, *, full: bool, team: bool = 
             f"{heading}.",
             line(Bold(headline)),
             *findings,
-            line(Bold("Advice: "), wording.advice(record)),
+            line(Bold("Advice: "), wording.advice(record)) if who is not Who.AI else None,
             Table((), tuple(metrics)),
             Table(wording.TABLE_HEADER, tuple(wording.table_rows(record))),
-            *(line(Bold(metric), f": {meaning}") for metric, meaning in meanings),
-            *wording.notes(record, glossed=full),
+            *(line(Bold(metric), f": {voice(meaning)}") for metric, meaning in meanings),
+            *map(voice, wording.notes(record, glossed=full)),
             CAPPED if record.answers >= limits.SCORED_IMPORTS else None,
         ),
-        rows(_next_steps(record, filters, full=full, team=team)),
+        rows(_next_steps(record, filters, full=full, who=who)),
         chart=Chart("calibration", chart, description=f"Calibration chart. {headline}"),
     )
 
 
-def whose(name: str, *, team: bool) -> str:
-    return f"Calibration of {name}" if team else "Your calibration"
+def whose(name: str, who: Who, what: str = "calibration") -> str:
+    if who is Who.TEAM:
+        return f"{what.capitalize()} of {name}"
+    return f"Your {what}" if who is Who.ME else f"{name}'s {what}"
+
+
+def with_who(who: Who, filters: str) -> str:
+    return filters if who is Who.ME else f"who:{who} {filters}".strip()
+
+
+def no_ai_score(filters: str) -> Reply:
+    return say(
+        "The AI has no resolved forecast here" + (f" ({filters})." if filters else " yet."),
+        "It is scored like anyone else, once a question that it forecast is resolved.",
+        buttons=[Button("Open questions", "/questions"), Button("My own score", "/score")],
+    )
+
+
+def _about_the_ai(sentence: str) -> str:
+    return _ADDRESS.sub(lambda found: _THIRD_PERSON[found[0]], sentence)
 
 
 def no_team_score(name: str, filters: str) -> Reply:
@@ -49,15 +80,15 @@ def no_team_score(name: str, filters: str) -> Reply:
     )
 
 
-def _next_steps(record: Report, filters: str, *, full: bool, team: bool) -> list[Button]:
-    same = f"who:team {filters}".strip() if team else filters
+def _next_steps(record: Report, filters: str, *, full: bool, who: Who) -> list[Button]:
+    same = with_who(who, filters)
     buttons = [] if full else [Button("More figures", f"/score {same} full")]
     if record.mixed and "kind:" not in filters:
         buttons += [
             Button("Probabilities only", f"/score {same} kind:discrete"),
             Button("Ranges only", f"/score {same} kind:continuous"),
         ]
-    if team:
+    if who is Who.TEAM:
         buttons.append(Button("By person", f"/score {filters} by:person"))
     if record.questions >= FEWEST_QUESTIONS:
         buttons += [

@@ -6,9 +6,8 @@ from bot.messages import Block, Bold, line
 from bot.parsing.display import is_year
 from bot.parsing.echo import show_value
 from bot.parsing.numerals import significant, write_number
-from bot.services import answering, arrays
+from bot.services import answering, crowds
 from bot.services.context import Viewer
-from domain.answers import latest, standing
 from domain.hiding import Sight
 from domain.questions import Kind, Question
 
@@ -16,15 +15,14 @@ from domain.questions import Kind, Question
 def lines(viewer: Viewer, question: Question) -> list[Block]:
     if not question.kind.continuous or answering.sight_of(viewer, question) is not Sight.OPEN:
         return []
-    held = latest(standing(question, viewer.tx.answers.to(question.id)))
-    pooled = arrays.spread(held.values())
-    if pooled is None or not pooled.variance:
+    pooled = crowds.of(viewer, question).spread
+    if pooled is None or not (variance := pooled.admitted + pooled.disputed):
         return []
     total, admitted, disputed = (
         _distance(viewer, question, math.sqrt(each))
-        for each in (pooled.variance, pooled.aleatory, pooled.epistemic)
+        for each in (variance, pooled.admitted, pooled.disputed)
     )
-    share = round(100 * pooled.epistemic / pooled.variance)
+    share = round(100 * pooled.disputed / variance)
     moral = (
         "People differ by more than they admit, so compare reasons."
         if share > 50

@@ -5,7 +5,9 @@ from datetime import date
 
 from bot.messages import Bold, Button, Chart, Reply, Table, line
 from bot.parsing.date_display import show_day
+from bot.parsing.scoring_keys import Who
 from bot.views.parts import body, rows, say
+from bot.views.score import whose, with_who
 from scoring import chart_data
 from scoring.trend import FEWEST_FOR_INTERVAL, METRICS, QUESTIONS_PER_PERIOD, Estimate, Period
 from scoring.wording import counted, figure, percent
@@ -16,14 +18,14 @@ _SIGNED = ("cb", "db")
 
 
 def over_time(
-    periods: Sequence[Period], days: Sequence[date], *, name: str, team: bool, filters: str
+    periods: Sequence[Period], days: Sequence[date], *, name: str, who: Who, filters: str
 ) -> Reply:
     """`days` has the day of each answer that the periods were cut from."""
     first, last = periods[0], periods[-1]
     questions = counted(sum(each.questions for each in periods), "question")
     about = f"{questions} in {len(periods)} periods"
     start, end = show_day(days[first.start]), show_day(days[last.end])
-    heading = f"Trend of {name}" if team else "Your trend"
+    heading = whose(name, who, "trend")
     heading += f": {about}, " + (f"on {end}" if start == end else f"{start} to {end}")
     labels = [_short(days[first.start], days), *(_short(days[p.end], days) for p in periods[1:])]
     chart = chart_data.trend(list(zip(labels, periods, strict=True)), f"Trend: {name}", about)
@@ -32,7 +34,7 @@ def over_time(
         for key, (label, _) in METRICS.items()
         if key in first.metrics or key in last.metrics
     )
-    finding, same = _finding(first, last), f"who:team {filters}" if team else filters
+    finding, same = _finding(first, last), with_who(who, filters)
     return Reply(
         body(
             heading + (f" ({filters})." if filters else "."),

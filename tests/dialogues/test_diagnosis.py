@@ -3,6 +3,7 @@ from datetime import date
 import pytest
 
 from bot.messages import Table
+from bot.parsing.scoring_keys import Who
 from bot.views.trend import over_time
 from scoring.trend import periods
 from tests.dialogues.in_process import chart_of, score_json
@@ -61,7 +62,7 @@ def test_many_groups_come_in_pages(chat):
 def test_a_change_is_named_from_ten_questions_a_period(each, finding):
     answers = yes_no([0.2] * each + [0.9] * each, [1] * 2 * each)
     days = [date(2027, 3, 1)] * len(answers)
-    assert finding in over_time(periods(answers), days, name="ana", team=False, filters="").text
+    assert finding in over_time(periods(answers), days, name="ana", who=Who.ME, filters="").text
 
 
 def test_a_team_is_its_resolved_forecasts_and_for_moderators_its_training(team):

@@ -24,3 +24,6 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("question_id", name=op.f("pk_crowd")),
     )
+    op.create_index(
+        "ix_space_platform_tenant_last_card_id", "space", ["platform", "tenant", "last_card_id"]
+    )

@@ -1,0 +1,31 @@
+"""What somebody is called in front of others, so that nobody passes for the AI."""
+
+import re
+import unicodedata
+
+from domain.people import AI_NAME, Person
+
+# Cyrillic, Greek and dotless letters that look like Latin ones.
+_BORROWED = str.maketrans(
+    "\u0442\u03c4\u04bb\u043d\u03b7\u0435\u03b5\u0430\u03b1\u0456\u03b9\u04cf\u0131",
+    "tthhheeaaiiii",
+)
+_LIKE_THE_AI = re.compile(r"[\W_]*(a[\W_]*i[\W_]*$|the[\W_]*a[\W_]*[il1|](?![^\W_]))")
+
+
+def shown_name(person: Person) -> str:
+    """The warning comes first, where no table cuts it off."""
+    if person.is_ai:
+        return AI_NAME
+    return f"Human: {person.name}" if looks_like_the_ai(person.name) else person.name
+
+
+def looks_like_the_ai(name: str) -> bool:
+    """Sees through case, accents, invisible characters and other alphabets.
+
+    >>> [looks_like_the_ai(each) for each in ("a.i.", "The Al", "Ai Tanaka", "Al", "Thea Ito")]
+    [True, True, False, False, False]
+    """
+    parts = unicodedata.normalize("NFKD", name).casefold()
+    seen = "".join(each for each in parts if unicodedata.category(each) not in ("Mn", "Cf"))
+    return bool(_LIKE_THE_AI.match(seen.translate(_BORROWED)))
