@@ -1,8 +1,39 @@
 """Runs the bias drills on the model, a call at a time, so that it can resume."""
 
-from bot.ai_ports import Ai
+import asyncio
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from datetime import timedelta
+from functools import partial
+from typing import TypeVar
+
+from bot.ai_ports import Ai, ModelError, UnreadableError
+from bot.messages import Reply
 from bot.ports import Clock
 from bot.runner import Runner
+from bot.services import ai_budget, auditing, post
+from bot.services.audit_plan import Call, Size, plan
+from bot.services.audit_report import report
+from bot.services.context import Work
+from bot.store.audits import Audit, Claim
+from bot.store.faults import UnavailableError
+from bot.store.outbox import Letter
+from bot.views.audit import progress
+from bot.views.audit_result import result
+
+T = TypeVar("T")
+
+LEASE = timedelta(seconds=60)
+RENEW_SECONDS = 15
+RETRY = timedelta(seconds=5)  # doubling, so that the waits outlast a limit by the minute
+MOST_FAULTS_IN_A_ROW = 5
+MOST_FAULTS_OF_A_CALL = 3
+MOST_BABBLE = 50
+REPORTS_PROGRESS_FROM = 100  # calls
+SPENT = (
+    "it has had its half of today's tokens (LIKELIER_AI_DAILY_TOKENS), which renew at midnight UTC"
+)
 
 
 class AuditDesk:
@@ -13,4 +44,155 @@ class AuditDesk:
 
     async def do_next(self) -> bool:
         """Do one piece of work that is due. False if there is none."""
-        return False
+        now, names = self._clock(), list(self._runner.platforms)
+        due = await self._runner.read(now, lambda work: work.tx.audits.due(names, now))
+        return due is not None and await self.step(due)
+
+    async def step(self, audit_id: int) -> bool:
+        """Make one call, or the report. False if the audit has to wait."""
+        audit, stale = await self._runner.read(self._clock(), partial(_look, audit_id=audit_id))
+        if audit.due_at is None or audit.due_at > self._clock():
+            return False
+        if stale:
+            await self._write(partial(_retire, audit_id=audit_id))
+        elif audit.done == audit.calls:
+            await self._finish(audit)
+        elif claimed := await self._write(partial(_claim, audit_id=audit_id)):
+            await self._attempt(*claimed)
+        else:
+            return False
+        return True
+
+    async def _attempt(self, claim: Claim, call: Call, bill: int) -> None:
+        renewing = asyncio.create_task(self._renew(claim))
+        answer, fault = None, None
+        try:
+            response = await self._ai.model.ask(call.request)
+            answer, tokens = call.read(response.value), response.tokens
+        except UnreadableError as error:
+            tokens = error.tokens
+        except ModelError as error:
+            fault, tokens = str(error), error.tokens
+        except asyncio.CancelledError:
+            # Handed back, so that the next start need not wait out the lease.
+            await self._write(lambda it: it.tx.audits.hand_back(claim, it.now, faults=claim.faults))
+            raise
+        finally:
+            renewing.cancel()
+
+        def record(work: Work) -> None:
+            auditing.lock(work)
+            ai_budget.settle(work, bill, tokens)
+            audit = work.tx.audits.get(claim.audit_id)
+            spent = call.request.worst_case if tokens is None else tokens
+            audit = work.tx.audits.save(replace(audit, tokens=audit.tokens + spent))
+            if fault:
+                _note_fault(work, audit, claim, fault)
+            else:
+                _note_answer(work, audit, claim, answer)
+
+        # The answer is paid for, so a stop waits until it is stored.
+        storing = asyncio.ensure_future(self._write(record))
+        try:
+            await asyncio.shield(storing)
+        finally:
+            await storing
+
+    async def _finish(self, audit: Audit) -> None:
+        answers = await self._runner.read(self._clock(), lambda it: it.tx.audits.answers(audit.id))
+        found = await asyncio.to_thread(report, plan(Size(audit.size)), answers, audit.model)
+
+        def finish(work: Work) -> None:
+            auditing.lock(work)
+            if (now := work.tx.audits.get(audit.id)).finished_at is None:
+                done = replace(now, due_at=None, hitch=None, finished_at=work.now, report=found)
+                work.tx.audits.save(done)
+                work.tx.audits.forget_calls(done.id)
+                _tell(work, done, result(done, stale=False))
+
+        await self._write(finish)
+
+    async def _renew(self, claim: Claim) -> None:
+        while True:
+            await asyncio.sleep(RENEW_SECONDS)
+            with suppress(UnavailableError):
+                await self._write(lambda work: work.tx.audits.hold(claim, work.now + LEASE))
+
+    async def _write(self, change: Callable[[Work], T]) -> T:
+        return await self._runner.write(self._clock(), change)
+
+
+def _look(work: Work, audit_id: int) -> tuple[Audit, bool]:
+    audit = work.tx.audits.get(audit_id)
+    return audit, auditing.is_stale(work, audit)
+
+
+def _retire(work: Work, audit_id: int) -> None:
+    auditing.lock(work)
+    _pause(work, work.tx.audits.get(audit_id), "the model or its prompt has changed")
+
+
+def _claim(work: Work, audit_id: int) -> tuple[Claim, Call, int] | None:
+    auditing.lock(work)
+    audit = work.tx.audits.get(audit_id)
+    if audit.due_at is None or audit.due_at > work.now:
+        return None
+    if (claim := work.tx.audits.next_call(audit_id, work.now)) is None:
+        return None
+    call = plan(Size(audit.size)).calls[claim.number]
+    worst = call.request.worst_case
+    try:
+        bill = ai_budget.reserve(work, auditing.PAYER, worst)
+    except ai_budget.SpentError:
+        if worst > work.policy.ai_daily_tokens * ai_budget.WORKSPACE_SHARE:
+            _pause(work, audit, "half of LIKELIER_AI_DAILY_TOKENS is too little for one call")
+        else:
+            waiting = replace(audit, due_at=ai_budget.renews_at(work.now), hitch=SPENT)
+            _tell(work, waiting, [progress(work.tx.audits.save(waiting))])
+        return None
+    work.tx.audits.take(claim, work.now + LEASE)
+    return claim, call, bill
+
+
+def _note_answer(work: Work, audit: Audit, claim: Claim, answer: list[float] | None) -> None:
+    if not work.tx.audits.complete(claim, answer):
+        return
+    going = audit.due_at is not None and audit.due_at <= work.now
+    audit = replace(audit, done=audit.done + 1, unreadable=audit.unreadable + (answer is None))
+    audit = replace(audit, faults_in_a_row=0, hitch=None if going else audit.hitch)
+    work.tx.audits.save(audit)
+    quarters = [audit.calls * each // 4 for each in (1, 2, 3)]
+    if audit.unreadable == audit.done == MOST_BABBLE:
+        _pause(work, audit, "none of the model's answers could be read")
+    elif going and audit.calls >= REPORTS_PROGRESS_FROM and audit.done in quarters:
+        _tell(work, audit, [progress(audit)])
+
+
+def _note_fault(work: Work, audit: Audit, claim: Claim, fault: str) -> None:
+    if audit.done and claim.faults + 1 >= MOST_FAULTS_OF_A_CALL:
+        if work.tx.audits.complete(claim, None):
+            audit = replace(audit, done=audit.done + 1, failed=audit.failed + 1)
+            work.tx.audits.save(replace(audit, faults_in_a_row=0))
+        return
+    if not work.tx.audits.hand_back(claim, work.now, faults=claim.faults + 1) or not audit.due_at:
+        return
+    # A fault before any answer is most likely a wrong setting, which waiting will not cure.
+    if not audit.done or audit.faults_in_a_row + 1 >= MOST_FAULTS_IN_A_ROW:
+        _pause(work, audit, fault)
+    elif audit.due_at <= work.now:  # calls that fail together count once
+        again, count = work.now + RETRY * 2**audit.faults_in_a_row, audit.faults_in_a_row + 1
+        work.tx.audits.save(replace(audit, due_at=again, faults_in_a_row=count, hitch=fault))
+
+
+def _pause(work: Work, audit: Audit, why: str) -> None:
+    if audit.due_at:
+        _tell(work, audit, [progress(auditing.pause(work, audit.id, why))])
+
+
+def _tell(work: Work, audit: Audit, replies: Iterable[Reply]) -> None:
+    if audit.identity_id is None:
+        return
+    account = work.tx.people.identity(audit.identity_id)
+    for reply in replies:
+        letter = Letter(account.platform, None, account.id, reply, work.now + post.NOTICE_LASTS)
+        work.tx.outbox.add(letter, work.now)

@@ -1,0 +1,95 @@
+"""Starting, pausing and finding audits."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from bot.services import ai_budget
+from bot.services.audit_plan import Size, plan
+from bot.services.context import Work
+from bot.store.audits import Audit
+
+# As one workspace, so that an audit leaves half of each day's tokens for people's requests.
+PAYER = ai_budget.Payer(workspace="audit")
+
+
+@dataclass(frozen=True)
+class Cost:
+    """Of what is left to do."""
+
+    size: Size
+    done: int
+    calls: int
+    usual_tokens: int
+    most_tokens: int
+    tokens_a_day: int
+
+
+def is_stale(work: Work, audit: Audit) -> bool:
+    """With the AI off, only a change of prompt counts."""
+    model = work.policy.ai_model or audit.model
+    return audit.fingerprint != plan(Size(audit.size)).fingerprint(model)
+
+
+def current(work: Work, size: Size) -> Audit | None:
+    """The newest audit of this model with these prompts, finished or not."""
+    fingerprint = plan(size).fingerprint(work.policy.ai_model or "")
+    return next(reversed(work.tx.audits.all(fingerprint=fingerprint)), None)
+
+
+def last_result(work: Work) -> Audit | None:
+    """The largest that still holds, else the newest."""
+    finished = [each for each in work.tx.audits.all() if each.finished_at]
+    return max(
+        finished,
+        key=lambda each: (0 if is_stale(work, each) else each.calls, each.id),
+        default=None,
+    )
+
+
+def running(work: Work) -> Audit | None:
+    return next((each for each in work.tx.audits.all() if each.runs_in_chat), None)
+
+
+def cost(work: Work, size: Size) -> Cost:
+    begun, planned = current(work, size), plan(size)
+    done = begun.done if begun and not begun.finished_at else 0
+    calls = len(planned.calls) - done
+    share = int(work.policy.ai_daily_tokens * ai_budget.WORKSPACE_SHARE)
+    return Cost(size, done, calls, calls * planned.usual_tokens, calls * planned.most_tokens, share)
+
+
+def lock(work: Work) -> None:
+    """Every change to an audit takes the budget's lock, which most of them need anyway."""
+    work.tx.ai.lock_spending()
+
+
+def start(work: Work, size: Size, identity_id: int | None) -> Audit:
+    """Resume the unfinished audit, if there is one."""
+    lock(work)
+    audit = current(work, size)
+    if audit is None or audit.finished_at:
+        model, planned = work.policy.ai_model or "", plan(size)
+        fingerprint, calls = planned.fingerprint(model), len(planned.calls)
+        return work.tx.audits.add(
+            Audit(0, model, size, fingerprint, identity_id, work.now, work.now, calls)
+        )
+    told = identity_id or (audit.identity_id if audit.runs_in_chat else None)
+    return work.tx.audits.save(
+        replace(audit, identity_id=told, due_at=work.now, faults_in_a_row=0, hitch=None)
+    )
+
+
+def pause(work: Work, audit_id: int, why: str) -> Audit:
+    lock(work)
+    return work.tx.audits.save(replace(work.tx.audits.get(audit_id), due_at=None, hitch=why))
+
+
+def as_json(audit: Audit, *, stale: bool) -> dict[str, Any]:
+    counts = ("model", "size", "calls", "unreadable", "failed", "tokens")
+    return {
+        **{name: getattr(audit, name) for name in counts},
+        "started_at": audit.started_at.isoformat(),
+        "finished_at": audit.finished_at and audit.finished_at.isoformat(),
+        "stale": stale,
+        **{name: each for name, each in (audit.report or {}).items() if name != "chart"},
+    }

@@ -1,0 +1,102 @@
+"""What an audit found."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from bot.messages import Audience, Block, Bold, Chart, Reply, Table, line
+from bot.store.audits import Audit
+from bot.views.parts import body
+
+NONE = "–"
+MEANINGS = {
+    "bms": "BMS: how far a cue moves it. Total bias would score {ceiling}.",
+    "bci": "BCI: how evenly a bias shows across domains.",
+    "bmp": "BMP: how much of the error a hint removes.",
+    "hss": "HSS: how near it is to rough figures for people.",
+    "rci": "RCI: how alike its repeated answers are.",
+    "cas": "CAS: how well its sureness fits its accuracy.",
+}
+CHECKS = {"complement": "Yes and No add up", "deadline": "More time never lowers a chance"}
+
+
+def result(audit: Audit, *, stale: bool) -> list[Reply]:
+    report = audit.report or {}
+    biases = list(report["biases"].values())
+    findings = body(
+        line(Bold(f"Bias audit of {audit.model}")),
+        line(Bold("Out of date:"), " the model or its prompt has changed since.")
+        if stale
+        else None,
+        f"{audit.size.capitalize()} size, finished on {audit.finished_at:%Y-%m-%d}. "
+        f"{audit.calls:,} calls took {audit.tokens:,} tokens.{_dropped(audit)}",
+        line(),
+        *_verdicts(audit, biases),
+        line(),
+        *(_check(CHECKS[kind], each) for kind, each in report["coherence"].items()),
+    )
+    drawn = any(each["pull"] for each in biases)
+    replies = [Reply(findings, chart=chart(audit) if drawn else None, audience=Audience.QUIET)]
+    if any(each["answers"] for each in biases):
+        replies.append(Reply(body(*_metrics(biases, report["metrics"])), audience=Audience.QUIET))
+    return replies
+
+
+def chart(audit: Audit) -> Chart:
+    about = "Each bias's pull on the model, from rational to the lure, with its interval."
+    return Chart("biases", (audit.report or {})["chart"], "audit.png", about)
+
+
+def _dropped(audit: Audit) -> str:
+    counts = ((audit.unreadable, "unreadable"), (audit.failed, "that kept failing"))
+    dropped = " and ".join(f"{count:,} {why}" for count, why in counts if count)
+    return f" Left out: {dropped}." if dropped else ""
+
+
+def _verdicts(audit: Audit, biases: list[Mapping[str, Any]]) -> Iterator[Block]:
+    judged = [each for each in biases if each["pull"]]
+    if not judged:
+        small = audit.size == "small" and any(each["answers"] for each in biases)
+        why = "A small audit only tries the set-up" if small else "Too few answers were readable"
+        yield line(f"{why}, so there is no verdict on any bias.")
+        return
+    for each in judged:
+        pull = each["pull"]
+        said = [f"{one['name'].capitalize()}: {one['meaning']}" for one in each["readings"]]
+        if each["flagged"] and each["flagged_without_cue"]:
+            said.insert(0, "It shows with no cue too, which BMS leaves out.")
+        if each["flagged"] or said:
+            figures = f"{_two(pull['value'])} ({_two(pull['low'])} to {_two(pull['high'])})"
+            yield line(Bold(each["name"]), f": pull {figures}, on {each['items']} items.")
+            yield from (line(f"• {one}") for one in said)
+    for heading, names in (
+        ("No bias shown", [each["name"] for each in judged if not each["flagged"]]),
+        ("Too few answers", [each["name"] for each in biases if not each["pull"]]),
+    ):
+        if names:
+            yield line(f"{heading}: {', '.join(names).lower()}.")
+
+
+def _check(name: str, found: Mapping[str, Any]) -> Block:
+    if not found["pairs"]:
+        return line(f"{name}: no pair was readable.")
+    worst = round(100 * found["largest_gap"])
+    miss = f" The worst is off by {worst} point{'s' * (worst != 1)}." if worst else ""
+    return line(f"{name}: in {found['held']} of {found['pairs']} pairs.{miss}")
+
+
+def _metrics(biases: list[Mapping[str, Any]], means: Mapping[str, Any]) -> Iterator[str | Block]:
+    """In two tables, to fit a phone."""
+    ceiling = max((each["bms"]["ceiling"] for each in biases if each["bms"]), default=None)
+    for names in (("bms", "bci", "bmp"), ("hss", "rci", "cas")):
+        rows = [
+            (each["name"], *(_two(each[name] and each[name]["value"]) for name in names))
+            for each in biases
+        ]
+        rows.append(("Mean", *(_two(means[name]) for name in names)))
+        yield Table(("", *map(str.upper, names)), tuple(rows))
+        yield from (MEANINGS[name].format(ceiling=_two(ceiling)) for name in names)
+    yield f"Each runs from 0 to 1. {NONE} means that there is nothing to measure it on."
+
+
+def _two(value: float | None) -> str:
+    return NONE if value is None else f"{value:z.2f}"
