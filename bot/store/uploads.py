@@ -11,6 +11,14 @@ import sqlalchemy as sa
 from bot.store.rows import Rows
 from bot.store.tables import identity, upload, upload_content
 
+_OURS = sa.select(identity.c.id).where(identity.c.platform.in_(sa.bindparam("platforms")))
+_NEXT_DUE = (
+    upload.select()
+    .where(upload.c.due_at <= sa.bindparam("at"), upload.c.identity_id.in_(_OURS))
+    .order_by(upload.c.due_at, upload.c.id)
+    .limit(1)
+)
+
 
 class Stage(StrEnum):
     READING = "reading"
@@ -58,10 +66,11 @@ class Uploads(Rows):
             self._run(upload_content.delete().where(upload_content.c.upload_id == of.id))
 
     def any_due(self, platforms: Collection[str], at: datetime) -> bool:
-        return self._run(_due(platforms, at)).first() is not None
+        return self._run(_NEXT_DUE, {"platforms": list(platforms), "at": at}).first() is not None
 
     def claim(self, platforms: Collection[str], at: datetime, until: datetime) -> Upload | None:
-        row = self._run(_due(platforms, at).with_for_update(skip_locked=True)).first()
+        given = {"platforms": list(platforms), "at": at}
+        row = self._run(_NEXT_DUE.with_for_update(skip_locked=True), given).first()
         if row is None:
             return None
         changes = {"due_at": until, "turn": row.turn + 1, "attempts": row.attempts + 1}
@@ -84,12 +93,6 @@ class Uploads(Rows):
 
     def remove(self, upload_id: int) -> None:
         self._run(upload.delete().where(upload.c.id == upload_id))
-
-
-def _due(platforms: Collection[str], at: datetime) -> sa.Select[Any]:
-    ours = sa.select(identity.c.id).where(identity.c.platform.in_(list(platforms)))
-    due = upload.select().where(upload.c.due_at <= at, upload.c.identity_id.in_(ours))
-    return due.order_by(upload.c.due_at, upload.c.id).limit(1)
 
 
 def _upload(row: Any) -> Upload:
