@@ -83,7 +83,7 @@ def test_a_fault_in_a_round_does_not_end_the_feeds(caplog):
 
 
 def test_a_hanging_feed_holds_up_neither_the_others_nor_people_nor_stopping(
-    configure, sqlite_url, tmp_path
+    configure, bank_url, tmp_path
 ):
     hanging, released, rates_asked = threading.Event(), threading.Event(), threading.Semaphore(0)
 
@@ -97,7 +97,7 @@ def test_a_hanging_feed_holds_up_neither_the_others_nor_people_nor_stopping(
     with Server() as telegram, FeedServer(lambda: datetime.now(UTC)) as server:
         server.meanwhile = hang_on_wikipedia
         configure(
-            database_url=sqlite_url,
+            database_url=bank_url,
             telegram_token=telegram.token,
             telegram_api_url=telegram.url,
             feeds="wikipedia,rates",

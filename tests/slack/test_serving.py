@@ -63,11 +63,11 @@ class Serving:
 
 
 @pytest.fixture
-def serve(slack, tmp_path, database_url):
+def serve(slack, tmp_path, bank_url):
     started = []
 
     def start(**changes):
-        started.append(Serving(slack, tmp_path, database_url, **changes))
+        started.append(Serving(slack, tmp_path, bank_url, **changes))
         return started[-1]
 
     yield start
@@ -83,7 +83,7 @@ def bring_the_prompt_forward(database_url):
 
 
 @pytest.mark.parametrize("mode", ["socket", "http"])
-def test_from_asking_to_the_chart(slack, serve, database_url, ana, bo, launch):
+def test_from_asking_to_the_chart(slack, serve, bank_url, ana, bo, launch):
     slack.state.users[ana].admin = True  # so that she moderates, however slow her first look-up
     serving = serve().ready()
     direct = slack.state.direct(bo)
@@ -97,7 +97,7 @@ def test_from_asking_to_the_chart(slack, serve, database_url, ana, bo, launch):
     slack.expect("#2 How many sign-ups in March?", channel=launch, only_for=None)
     slack.write(bo, "daily 09:00")
     slack.expect("09:00", channel=direct)
-    bring_the_prompt_forward(database_url)
+    bring_the_prompt_forward(bank_url)
     assert "How many sign-ups" in slack.expect("daily questions", channel=direct).seen
     slack.slash(bo, direct, "/p10 960 p50 1000 p90 1040")
     assert "1040" in slack.expect("960", channel=direct).seen.replace(",", "")
