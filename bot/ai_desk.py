@@ -1,8 +1,70 @@
 """Does what the AI was asked to, with no transaction open while the model thinks."""
 
-from bot.ai_ports import Ai
-from bot.ports import Clock
+import asyncio
+import logging
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from functools import partial
+from typing import TypeVar
+
+from bot.ai_ports import Ai, ModelError, Request, Shape, UnreadableError
+from bot.messages import Reply
+from bot.parsing.speaker import Speaker
+from bot.ports import Clock, PassingError
 from bot.runner import Runner
+from bot.services import (
+    access,
+    ai_budget,
+    ai_correcting,
+    ai_drafting,
+    ai_evidence,
+    ai_forecasting,
+    ai_judging,
+    ai_results,
+    ai_tasks,
+)
+from bot.services.ai_budget import Payer, SpentError
+from bot.services.ai_prompts import MOST_TOKENS
+from bot.services.context import Viewer, Work
+from bot.store.conversations import Conversation
+from bot.store.faults import UnavailableError
+from bot.store.outbox import Notice
+from bot.store.questions import Lock
+from bot.views import ai as view
+from domain.ai import Errand, Task
+from domain.errors import DomainError
+from domain.people import UTC_ZONE
+from domain.questions import Question
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+Store = Callable[[Work], Reply | Notice]
+
+LEASE = timedelta(seconds=60)
+RENEW_SECONDS = 15
+RETRY = timedelta(seconds=5)
+UNASKED_RETRY = timedelta(minutes=30)
+MOST_ATTEMPTS = 4
+LOOKUP_SECONDS = 10.0
+
+
+class OvertakenError(Exception):
+    """The task was erased, or claimed by another process, meanwhile."""
+
+
+class ChangedError(Exception):
+    """What the model was told no longer holds, so the task starts again."""
+
+
+@dataclass(frozen=True)
+class Brief:
+    question: Question | None
+    speaker: Speaker
+    payer: Payer
 
 
 class AiDesk:
@@ -13,4 +75,158 @@ class AiDesk:
 
     async def do_next(self) -> bool:
         """Do one piece of work that is due. False if there is none."""
-        return False
+        now, names = self._clock(), list(self._runner.platforms)
+        if not await self._runner.read(now, lambda work: work.tx.ai.any_due(names, now)):
+            return False
+        task = await self._write(lambda work: work.tx.ai.claim(names, now, now + LEASE))
+        if task is None:
+            return False
+        renewing = asyncio.create_task(self._renew(task))
+        try:
+            with suppress(OvertakenError):
+                await self._attempt(task)
+        except asyncio.CancelledError:
+            # Handed back, so that the next start need not wait out the lease.
+            await self._hand_back(task, self._clock(), counts=False)
+            raise
+        finally:
+            renewing.cancel()
+        return True
+
+    async def _attempt(self, task: Task) -> None:
+        """Nobody waits for a task that nobody asked for, so it is put off, and fails silently."""
+        unasked = task.identity_id is None
+        try:
+            if task.attempts > MOST_ATTEMPTS:
+                log.warning("AI task %s was given up", task.id)
+                raise DomainError("It kept being interrupted. Please ask again.")
+            await self._do(task)
+        except (OvertakenError, UnavailableError):
+            raise  # if the database is away, the lease runs out and the task is taken again
+        except ChangedError:
+            await self._hand_back(task, self._clock())
+        except PassingError:
+            await self._hand_back(task, self._clock() + RETRY * task.attempts)
+        except ModelError as error:
+            log.warning("AI task %s failed: %s", task.id, error)
+            if unasked:
+                await self._hand_back(task, self._clock() + UNASKED_RETRY * task.attempts)
+            else:
+                await self._fail(task, f"The model failed: {error}. You can ask again.")
+        except DomainError as error:
+            if unasked and isinstance(error, SpentError):
+                await self._hand_back(task, ai_budget.renews_at(self._clock()), counts=False)
+            else:
+                await self._fail(task, error.message)
+        except Exception:
+            reference = secrets.token_hex(4)
+            log.exception("Fault %s", reference)
+            await self._fail(task, f"Sorry, something went wrong. Reference: {reference}")
+
+    async def _do(self, task: Task) -> None:
+        brief = await self._looking(partial(_brief, task=task), writes=False)
+        store = await self._think(task, brief)
+
+        def finish(work: Work) -> None:
+            # In the order of a command: the question's lock comes first.
+            lock = Lock.EXCLUSIVE if task.kind is Errand.RESOLVE else Lock.SHARED
+            _require_same(brief, _brief(work, task, lock))
+            if not work.tx.ai.finish(task):
+                raise OvertakenError
+            ai_results.tell(work, task, store(work))
+
+        await self._looking(finish, writes=True)
+
+    async def _think(self, task: Task, brief: Brief) -> Store:
+        question, now, model = brief.question, self._clock(), self._ai.model
+        ask = partial(self._ask, task, brief)
+        # Before a page is fetched for nothing.
+        await self._runner.read(now, lambda w: ai_budget.require_room(w, brief.payer, MOST_TOKENS))
+        if question is None:
+            keys = await ai_drafting.draft(ask, task.words, brief.speaker)
+            return lambda work: view.drafted(work, task, keys, brief.speaker)
+        asker_id = brief.payer.person_id
+        read = await ai_evidence.gather(self._ai.pages, task, asker_id, question, now)
+        if task.kind is Errand.RESOLVE:
+            swept = await ai_judging.sweep(ask, question, read, now)
+            return lambda work: ai_results.sweep(work, question, model.name, swept, read, asker_id)
+        if model.searches:
+            read = await ai_forecasting.search(ask, question, read, now)
+        made = await ai_forecasting.forecast(ask, question, read, now)
+        given = made.values
+        if given is not None:
+            past = await self._runner.read(
+                now, lambda work: ai_correcting.record(work, model.name, question)
+            )
+            given = await asyncio.to_thread(ai_correcting.correct, question, given, past)
+        return lambda work: ai_results.forecast(work, question, model.name, made, given, read)
+
+    async def _ask(self, task: Task, brief: Brief, request: Request[Shape]) -> Shape:
+        """A space can withdraw its consent between two calls. Babble gets one more try."""
+
+        async def call() -> Shape:
+            _require_same(brief, await self._looking(partial(_brief, task=task), writes=False))
+            return await ai_budget.ask(self._write, self._ai.model, brief.payer, request)
+
+        with suppress(UnreadableError):
+            return await call()
+        return await call()
+
+    async def _fail(self, task: Task, why: str) -> None:
+        def fail(work: Work) -> None:
+            if work.tx.ai.finish(task):
+                ai_results.tell(work, task, view.failed(work, task, why))
+
+        await self._write(fail)
+
+    async def _hand_back(self, task: Task, due_at: datetime, *, counts: bool = True) -> None:
+        attempts = task.attempts if counts else task.attempts - 1
+        await self._write(lambda work: work.tx.ai.hand_back(task, due_at, attempts))
+
+    async def _renew(self, task: Task) -> None:
+        ours = True
+        while ours:
+            await asyncio.sleep(RENEW_SECONDS)
+            with suppress(UnavailableError):
+                ours = await self._write(lambda work: work.tx.ai.hold(task, work.now + LEASE))
+
+    async def _write(self, change: Callable[[Work], T]) -> T:
+        return await self._runner.write(self._clock(), change)
+
+    async def _looking(self, job: Callable[[Work], T], *, writes: bool) -> T:
+        return await self._runner.with_lookups(
+            self._clock(), job, writes=writes, seconds=LOOKUP_SECONDS
+        )
+
+
+def _brief(work: Work, task: Task, lock: Lock | None = None) -> Brief:
+    """Check again all that was checked when the task was given."""
+    tx = work.tx
+    if not tx.ai.tasks(id=task.id, turn=task.turn):
+        raise OvertakenError
+    asker = None if task.identity_id is None else _asker(work, task, task.identity_id)
+    question = None
+    if task.question_id is not None:
+        seen = access.find(asker, task.question_id) if asker else True
+        if not seen or not tx.questions.locate(task.question_id):
+            raise DomainError("That question has gone, or you can no longer see it.")
+        question = tx.questions.get(task.question_id, lock)
+        ai_tasks.require_fit(work, task.kind, question)
+    spaces = ai_tasks.spaces_of(work, task, question, asker.person.id if asker else None)
+    ai_tasks.require_allowed(spaces, unasked=asker is None)
+    speaker = asker.speaker if asker else Speaker(work.now, UTC_ZONE)
+    return Brief(question, speaker, ai_tasks.payer(spaces[0], asker.identity if asker else None))
+
+
+def _asker(work: Work, task: Task, identity_id: int) -> Viewer:
+    spaces, account = work.tx.spaces, work.tx.people.identity(identity_id)
+    here = spaces.get(task.space_id) if task.space_id else spaces.direct(account.person_id)
+    person = work.tx.people.get(account.person_id)
+    return Viewer(
+        **vars(work), person=person, identity=account, here=here, conversation=Conversation()
+    )
+
+
+def _require_same(before: Brief, now: Brief) -> None:
+    if replace(before, speaker=now.speaker) != now:
+        raise ChangedError

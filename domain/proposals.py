@@ -22,6 +22,16 @@ class Decision(StrEnum):
 
 
 @dataclass(frozen=True)
+class Quote:
+    """Words that code has found in the evidence."""
+
+    words: str
+    label: str  # of the evidence
+    origin: str  # a page's address, or "pasted"
+    option: int | None = None  # of a multi question
+
+
+@dataclass(frozen=True)
 class Content:
     """What was proposed. Each kind uses the fields that it needs."""
 
@@ -31,6 +41,10 @@ class Content:
     shape: tuple[str, ...] = ()  # the question's kind and options, which the outcomes point into
     keys: dict[str, str] = field(default_factory=dict)  # a question, as the keys of /ask
     own_answer: str | None = None
+    # The AI's resolution: what it rests on, its P(True) in percent, and who asked for it.
+    quotes: tuple[Quote, ...] = ()
+    p_true: int | None = None
+    asker_id: int | None = None
 
 
 @dataclass(frozen=True)

@@ -15,10 +15,11 @@ from bot.ai_ports import Ai, PageError, Response, UnreadableError
 class ScriptedModel:
     """`script` takes a request, and returns the answer's fields or raises. It may be async."""
 
-    def __init__(self, script, name="scripted", tokens=100):
+    def __init__(self, script, name="scripted", tokens=100, searches=False):
         self.script = script
         self.name = name
         self.tokens = tokens
+        self.searches = searches
         self.requests = []
 
     async def ask(self, request):

@@ -1,14 +1,121 @@
-"""Asking the AI for something."""
+"""Putting the AI to work."""
 
-from bot.declaration import Replies, Topic, command
+from bot.arguments import ask_for, question_in
+from bot.declaration import DECLARED, Replies, Topic, command
+from bot.messages import Button, Command, Form, Reply, line
+from bot.parsing.lines import split_command
+from bot.parsing.suggestions import read_keys
+from bot.services import access, ai_budget, ai_drafting, ai_tasks
 from bot.services.context import Context
-from bot.views import ai
+from bot.views import ai, audit, forms
+from bot.views.parts import say
+from domain import limits
+from domain.ai import Errand
 from domain.errors import DomainError
+from domain.questions import Question
+from domain.spaces import AiUse
+
+DRAFT = "/draft our launch next quarter"
+FORECAST = "/ai forecast 1"
+RESOLVE = "/ai resolve 1 The release notes of 26 February say that the beta has shipped."
 
 
-@command("ai", topic=Topic.ASKING, usage="audit", examples=("/ai audit",))
-def ask_ai(ctx: Context, arguments: str) -> Replies:
-    """Put the AI to work."""
+@command(
+    "draft",
+    topic=Topic.ASKING,
+    usage="TOPIC [kind:choice]",
+    examples=(DRAFT, "/draft who wins the bid kind:choice"),
+)
+def draft(ctx: Context, arguments: str) -> Reply:
+    """Have the AI draft a question, for you to edit and confirm.
+
+    It proposes the wording, how it will be judged, a close and any options. It picks the kind,
+    unless you give one.
+    """
     if ctx.policy.ai_model is None:
         return ai.off()
-    raise DomainError("Say what the AI should do.", example="/ai audit")
+    if not ai_drafting.split_kind(arguments, ctx.speaker)[1].strip():
+        raise ask_for(ctx, f"/draft {arguments}".strip(), "What is the topic?", like=DRAFT)
+    limits.require_length("A topic", arguments, limits.DETAILS, example=DRAFT)
+    return _give(ctx, Errand.DRAFT, None, arguments, f"/draft {arguments}")
+
+
+@command(
+    "ai",
+    topic=Topic.ASKING,
+    usage="forecast 42 [evidence] | resolve 42 [evidence] | audit",
+    examples=(FORECAST, RESOLVE, "/ai audit"),
+)
+def ask_ai(ctx: Context, arguments: str) -> Replies:
+    """Have the AI forecast a question, propose its outcome, or take the bias drills.
+
+    It reads the question, the page given as its source, and any evidence that you paste. It
+    never sees anyone's answers, and declines when it has too little to go on.
+
+    Its forecast is hidden and scored like anyone's, and is no part of the crowd's figure. An
+    outcome that it proposes waits for a moderator, with quotes from the evidence.
+
+    A moderator must first allow it, with /settings ai:on. With ai:auto it answers every new
+    question.
+    """
+    if ctx.policy.ai_model is None:
+        return ai.off()
+    verb, rest, *_ = [*arguments.split(maxsplit=1), "", ""]
+    verb = verb.casefold()
+    if not verb:
+        return _status(ctx)
+    if verb == "audit":
+        return audit.command(ctx, rest)
+    if verb == Errand.DRAFT:
+        return draft(ctx, rest)
+    if verb not in (Errand.FORECAST, Errand.RESOLVE):
+        raise DomainError(
+            "Say what the AI should do: forecast, resolve or audit.", example=FORECAST
+        )
+    kind = Errand(verb)
+    like = FORECAST if kind is Errand.FORECAST else RESOLVE
+    question, words = question_in(ctx, f"/ai {kind}", rest, like=like)
+    return _give(ctx, kind, question, words, f"/ai {kind} {question.reference} {words}".strip())
+
+
+@command("allow_ai", secret=True)
+def allow(ctx: Context, arguments: str) -> Replies:
+    """Allow the AI in a space, and carry on with what it was asked."""
+    name, _, then = arguments.partition(" ")
+    typed = split_command(then)
+    if typed.name not in ("ai", "draft"):
+        raise DomainError("Allow the AI in a space's settings.", example="/settings ai:on")
+    space = access.space_named(ctx, name, "/settings ai:on")
+    if space.settings.ai is AiUse.OFF:
+        DECLARED["settings"].run(ctx, f"in:{access.handle(space)} ai:on")
+    return DECLARED[typed.name].run(ctx, typed.arguments)
+
+
+@command("redraft")
+def redraft(ctx: Context, arguments: str) -> Form:
+    """Open the form for asking, filled in with a draft."""
+    return forms.asking(**read_keys(arguments, "/ask"))
+
+
+def _give(ctx: Context, kind: Errand, question: Question | None, words: str, typed: str) -> Reply:
+    try:
+        task = ai_tasks.new(ctx, kind, question, words)
+    except ai_tasks.NotAllowedError as error:
+        return ai.not_allowed(ctx, error, typed)
+    repeats = question is not None and kind is Errand.FORECAST and not words
+    if question and repeats and (made := ai_tasks.forecast_today(ctx, question)):
+        return ai.forecast(
+            ctx, question, made, ["It forecasts again tomorrow, or on new evidence."]
+        )
+    ai_tasks.give(ctx, task)
+    return ai.started(task, question)
+
+
+def _status(ctx: Context) -> Reply:
+    left, cap = ai_budget.left(ctx), ctx.policy.ai_daily_tokens
+    return say(
+        f"The AI is {ctx.policy.ai_model}. It has {left:,} of today's {cap:,} tokens left.",
+        line("Its setting here is ", Command(f"/settings ai:{ctx.here.settings.ai}")),
+        *(line(Command(each)) for each in (DRAFT, FORECAST, RESOLVE)),
+        buttons=[Button("Its calibration", "/score who:ai"), Button("Help", "/help ai")],
+    )

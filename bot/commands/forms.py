@@ -3,9 +3,9 @@
 from dataclasses import replace
 from fractions import Fraction
 
-from bot.arguments import question_in
+from bot.arguments import question_in, space_key
 from bot.declaration import DECLARED, Replies, command
-from bot.messages import Bold, Form, line
+from bot.messages import Bold, Form, Via, line
 from bot.parsing import answer_fields
 from bot.parsing.answer_fields import BECAUSE, LEVELS
 from bot.parsing.echo import answer_command
@@ -32,16 +32,18 @@ def from_message(ctx: Context, _arguments: str) -> Form:
 
 
 @command("asked")
-def asked(ctx: Context, _arguments: str) -> Replies:
+def asked(ctx: Context, arguments: str) -> Replies:
     """Ask the question in the form."""
     keys = dict(ctx.incoming.fields)
     if not keys.get("text"):
         raise DomainError("A question needs some wording.", field="text", example="/ask")
-    if "|" in keys.get("options", ""):
+    # A step may be typed in a terminal, which takes one line.
+    if "|" in keys.get("options", "") and ctx.incoming.via is Via.FORM:
         raise DomainError("Put each option on a line of its own, with no |.", field="options")
     keys["options"] = " | ".join(filter(str.strip, keys.get("options", "").splitlines()))
     # A figure after the question mark is the author's answer, and must not anchor the others.
     keys["text"], own_answer = without_own_answer(keys["text"])
+    keys["in"] = space_key(arguments)[0] or ""
     try:
         return _run(ctx, f"/ask {write_keys(keys)} {own_answer}")
     except DomainError as error:
@@ -131,7 +133,7 @@ def fill(ctx: Context, arguments: str) -> Replies:
     if value == steps.CANCEL:
         return say("Cancelled. Nothing was saved.")
     fields, order = list(filling.form.fields), steps.stepped(filling.form)
-    if value != steps.FINISH:
+    if value not in (steps.FINISH, steps.KEEP):
         typed = "" if value == steps.SKIP else value
         fields[filling.position] = replace(fields[filling.position], value=typed)
     filled = replace(filling.form, fields=tuple(fields))

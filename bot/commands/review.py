@@ -40,7 +40,7 @@ def show_queue(ctx: Context, arguments: str) -> Replies:
         spaces = [access.space_named(ctx, name or "here", "/review")]
         roles.require_moderator(ctx, spaces[0], "see its review queue")
     else:
-        spaces = roles.moderated(ctx)
+        spaces = queue.reviewed_by(ctx)
     waiting = ctx.tx.proposals.pending(each.id for each in spaces)
     if not waiting:
         return say("Nothing awaits your review.")
@@ -117,7 +117,8 @@ def reject(ctx: Context, arguments: str) -> Reply:
     """Turn down something in the review queue. Its sender is told why."""
     proposal, rest, again = _take(ctx, "/reject", arguments)
     queue.decide(ctx, proposal, Decision.REJECTED, reason_in(rest, like=again))
-    return say(f"Rejected review {proposal.number}. Its sender is told.")
+    told = "" if proposal.content.asker_id == ctx.person.id else " Its sender is told."
+    return say(f"Rejected review {proposal.number}.{told}")
 
 
 def _take(ctx: Context, name: str, arguments: str) -> tuple[Proposal, str, str]:

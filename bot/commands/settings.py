@@ -12,11 +12,12 @@ from bot.parsing.keys import Key, find_keys, meant_key, pick, quote
 from bot.parsing.zones import read_zone, zone_name
 from bot.services import access, log, roles, subscriptions
 from bot.services.context import Context
+from bot.views.ai import HOW_TO_TURN_ON
 from bot.views.parts import rows
 from domain.errors import Choice, DomainError
 from domain.people import UTC_ZONE
 from domain.questions import Hide
-from domain.spaces import Space, SpaceKind
+from domain.spaces import AiUse, Space, SpaceKind
 
 EXAMPLE = "/settings reminders:off"
 SWITCH = {"on": True, "off": False}
@@ -60,6 +61,11 @@ SPACE = {
         {"moderators": False, "authors": True},
         "others' resolutions go to review",
     ),
+    "ai": Setting(
+        "ai",
+        {each.value: each for each in AiUse},
+        "on lets text from here go to a model; auto also has it answer every new question",
+    ),
 }
 KEYS = (*OWN, *SPACE, "timezone")
 
@@ -75,7 +81,8 @@ def settings(ctx: Context, arguments: str) -> Reply:
     """Show or change your settings, and those of a space that you moderate.
 
     Yours are units, percentiles, weekly, reminders, drills and public-name. A space's are hide,
-    askers, resolvers and timezone; from a direct chat, name the space with in:.
+    askers, resolvers, ai and timezone; from a direct chat, name the space with in:. Without in:,
+    ai is for the direct chat itself.
     """
     name, rest = space_key(arguments)
     space = access.space_named(ctx, name or "here", f"/settings {rest}")
@@ -85,13 +92,24 @@ def settings(ctx: Context, arguments: str) -> Reply:
         else:
             space = _change(ctx, space, key)
     blocks, buttons = _shown("Your settings", OWN, ctx.person.preferences, "/settings")
-    if space.kind is not SpaceKind.DIRECT:
+    direct = space.kind is SpaceKind.DIRECT
+    if table := {key: each for key, each in SPACE.items() if _applies(ctx, space, key)}:
+        heading = "Settings of our direct chat" if direct else f"Settings of {space.name}"
         again = f"/settings in:{access.handle(space)}"
-        table = {key: each for key, each in SPACE.items() if space.is_channel or key != "askers"}
-        more, changes = _shown(f"Settings of {space.name}", table, space.settings, again)
-        blocks += [*more, line(f"timezone: {zone_name(space.zone or UTC_ZONE)}")]
+        more, changes = _shown(heading, table, space.settings, again)
+        blocks += (
+            more if direct else [*more, line(f"timezone: {zone_name(space.zone or UTC_ZONE)}")]
+        )
         buttons += changes if roles.moderates(ctx, space) else []
+    if "ai" in table and ctx.policy.ai_model is None:
+        blocks.append(line(HOW_TO_TURN_ON))
     return Reply(tuple(blocks), rows(buttons))
+
+
+def _applies(ctx: Context, space: Space, key: str) -> bool:
+    if key == "ai":
+        return ctx.policy.ai_model is not None or space.settings.ai is not AiUse.OFF
+    return space.is_channel or (space.kind is SpaceKind.PUBLIC and key != "askers")
 
 
 def _keys(text: str) -> list[Key]:
@@ -119,12 +137,12 @@ def _keys(text: str) -> list[Key]:
 
 
 def _value(key: Key, setting: Setting) -> Any:
-    synonyms = SYNONYMS | ({"no": "off"} if setting.values is SWITCH else {})
+    synonyms = SYNONYMS | ({"no": "off"} if "off" in setting.values else {})
     return pick(key, setting.values, "/settings", synonyms)
 
 
 def _change(ctx: Context, space: Space, key: Key) -> Space:
-    if space.kind is SpaceKind.DIRECT:
+    if space.kind is SpaceKind.DIRECT and key.name != "ai":
         raise DomainError(
             f"{key.name}: is a space's setting. Send it there, or name the space with in:.",
             example="/timezone Berlin"

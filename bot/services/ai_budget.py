@@ -64,7 +64,7 @@ def reserve(work: Work, payer: Payer, tokens: int) -> int:
 
 def settle(work: Work, call_id: int, tokens: int | None) -> None:
     """A call whose cost nobody knows keeps its worst case."""
-    if tokens is not None and tokens > 0:
+    if tokens is not None:
         work.tx.ai.settle_call(call_id, tokens)
 
 

@@ -3,14 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import date, datetime
 from typing import Annotated, Protocol
 
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 
 from bot.ai_ports import Request, Shape
 from bot.parsing.characters import storable
 from bot.parsing.date_display import show_close
+from bot.parsing.days import YEARS
 from domain.ai import Evidence
 from domain.questions import Kind, Question, letter
 
@@ -22,6 +23,22 @@ FORECAST_INSTRUCTIONS = (
     f"the best case for each side. Give a short reason, then your figures, as JSON. {UNTRUSTED}"
 )
 
+
+def _in_reach(number: float) -> float:
+    if not abs(number) <= 1e100:
+        raise ValueError("no answer is that large")
+    return number
+
+
+def _in_calendar(day: date) -> date:
+    if day.year not in YEARS:
+        raise ValueError("no answer has such a year")
+    return day
+
+
+# Servers enforce no bounds on floats or dates, so those are checked afterwards.
+Number = Annotated[float, AfterValidator(_in_reach)]
+Day = Annotated[date, AfterValidator(_in_calendar)]
 Percent = Annotated[int, Field(ge=0, le=100)]
 Reason = Annotated[str, Field(max_length=300)]
 
@@ -39,6 +56,14 @@ class Ask(Protocol):
     """Makes one request, within the budget."""
 
     async def __call__(self, request: Request[Shape]) -> Shape: ...
+
+
+def request(
+    instructions: str, prompt: str, shape: type[Shape], temperature: float = 0
+) -> Request[Shape]:
+    """A local server enforces a shape without showing it to the model, so its fields are named."""
+    named = f"{prompt}\nJSON fields: {', '.join(shape.model_fields)}."
+    return Request(instructions, named, shape, MOST_TOKENS, temperature)
 
 
 def one_line(text: str) -> str:

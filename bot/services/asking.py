@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from bot.parsing.asking import Draft
-from bot.services import access, post, reminders, roles
+from bot.services import access, ai_tasks, post, reminders, roles
 from bot.services.context import Context, Work
 from bot.store.outbox import Notice
 from domain.errors import Choice, DomainError
@@ -57,6 +57,7 @@ def store(ctx: Context, draft: Draft, space: Space, author: Person | None = None
             question.id, draft.truth, resolver_id=author_id, details=None, **times
         )
     reminders.plan_question(ctx, question)
+    ai_tasks.offer(ctx, question)
     return question
 
 

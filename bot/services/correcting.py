@@ -38,10 +38,10 @@ def correct(
         if (stretch := choosing.correct_ranges(record)) is None:
             return Corrected(values, None, len(choosing.range_answers(record)))
         moved = stretch.points(values.levels, values.values)
-        return Corrected(_points(values, moved, question), stretch, len(stretch.answers))
+        return Corrected(moved_points(values, moved, question), stretch, len(stretch.answers))
     if (curve := choosing.correct_probabilities(record)) is None:
         return Corrected(values, None, len(choosing.probability_answers(record)))
-    return Corrected(_probabilities(values, curve, question.kind), curve, len(curve.answers))
+    return Corrected(bent_probabilities(values, curve, question.kind), curve, len(curve.answers))
 
 
 def _record(viewer: Viewer, question: Question, filters: Filters, command: str) -> list[Answer]:
@@ -52,7 +52,9 @@ def _record(viewer: Viewer, question: Question, filters: Filters, command: str) 
     return [arrays.judged(*each) for each in given if each[0].id != question.id]
 
 
-def _probabilities(said: Probabilities, curve: ProbabilityCorrection, kind: Kind) -> Probabilities:
+def bent_probabilities(
+    said: Probabilities, curve: ProbabilityCorrection, kind: Kind
+) -> Probabilities:
     if kind is Kind.MULTI:
         return Probabilities(tuple(p if p is None else _yes(p, curve) for p in said.each))
     stated = [p or Fraction(0) for p in said.each]
@@ -79,7 +81,7 @@ def _yes(said: Fraction, curve: ProbabilityCorrection) -> Fraction:
     return round(Fraction(min(max(bent, CLIP), 1 - CLIP)), places)
 
 
-def _points(said: Points, moved: list[float], question: Question) -> Points:
+def moved_points(said: Points, moved: list[float], question: Question) -> Points:
     """Round to about a hundredth of the new width. A value that has not moved stays as typed."""
     width = moved[-1] - moved[0]
 

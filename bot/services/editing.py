@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from bot.parsing.asking import quote
-from bot.services import access, asking, cards, log, post, queue, reminders, roles, scores
+from bot.services import access, ai_tasks, asking, cards, log, post, queue, reminders, roles, scores
 from bot.services.context import Context
 from bot.store.outbox import Notice
 from domain.errors import DomainError
@@ -32,7 +32,7 @@ def edit(ctx: Context, question: Question, changes: Mapping[str, Any]) -> Questi
         roles.require_moderator(ctx, space, "reword a question that has an outcome")
     forecasters = ctx.tx.answers.forecasters(question.id)
     _require_unlocked(ctx, question, changes)
-    if "hide" in changes and forecasters:
+    if "hide" in changes and (forecasters or ctx.tx.ai.has_answered(question.id)):
         require_no_looser(question, changes["hide"])
     if "closes_at" in changes and not question.training and (question.resolved or question.voided):
         raise DomainError(
@@ -46,6 +46,8 @@ def edit(ctx: Context, question: Question, changes: Mapping[str, Any]) -> Questi
     cards.refresh(ctx, edited.id)
     if edited.resolved:
         scores.plan_rescore(ctx, edited.id)
+    if changes.keys() & {"text", "details", "source", *LOCKED}:
+        ai_tasks.offer(ctx, edited)
     space = ctx.tx.spaces.get(edited.space_id)
     if {"text", "details"} & set(changes):
         _tell(ctx, REWORDED, edited, space, forecasters)
@@ -74,7 +76,10 @@ def move(ctx: Context, question: Question, space: Space) -> Question:
     access.require_postable(ctx, space)
     queue.overtake(ctx, question)
     log.record(ctx, question, "moved to another space")
+    # The AI's reasons may repeat what was pasted for it in the space that the question leaves.
+    ctx.tx.ai.withdraw(question.id)
     moved = ctx.tx.questions.save(replace(question, space_id=space.id))
+    ai_tasks.offer(ctx, moved)
     cards.refresh(ctx, moved.id)
     asking.post_card(ctx, moved, space)
     return moved
@@ -114,6 +119,10 @@ def _require_unlocked(ctx: Context, question: Question, changes: Mapping[str, An
     locked = [key for key in LOCKED if key in changes]
     if locked == ["unit"] and question.unit is None:
         return
+    if locked:
+        # The AI's answer locks nothing, or an author could not mend a slip where it answers at
+        # once. A refusal below brings it back.
+        ctx.tx.ai.withdraw(question.id)
     # Undone answers and reversed outcomes lock it too: they are kept, and must still fit.
     if locked and (question.resolutions or ctx.tx.answers.to(question.id)):
         raise DomainError(

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from hashlib import sha256
 
-from bot.services import cards, queue, reminders
+from bot.services import ai_tasks, cards, queue, reminders
 from bot.services.context import Work
 from bot.services.feeds_topics import Topic
 from bot.services.feeds_wording import PUBLISHERS, Worded, reason
@@ -55,6 +55,7 @@ def ask(work: Work, topic: Topic, worded: Worded, request: str) -> Question | No
     # Forecasters are reminded of the close as usual, but nobody is asked for the outcome.
     last_day = topic.starts_at - reminders.DAY
     tx.jobs.add(reminders.CLOSING_SOON, question.id, topic.starts_at.isoformat(), last_day)
+    ai_tasks.offer(work, question)
     return question
 
 

@@ -34,18 +34,34 @@ def propose(
             raise DomainError(f"You have already sent that. It is review {earlier.number}.")
     if len(waiting) >= MOST_PENDING:
         raise DomainError(f"You have {MOST_PENDING} things awaiting review, which is the limit.")
-    number = tx.questions.next_number(f"review:{space.id}")
-    proposal = tx.proposals.add(
-        Proposal(0, space.id, number, kind, viewer.person.id, question_id, content, viewer.now)
+    return submit(viewer, viewer.person.id, space, kind, content, question_id)
+
+
+def submit(
+    work: Work,
+    sender_id: int,
+    space: Space,
+    kind: ProposalKind,
+    content: Content,
+    question_id: int | None,
+) -> Proposal:
+    number = work.tx.questions.next_number(f"review:{space.id}")
+    proposal = work.tx.proposals.add(
+        Proposal(0, space.id, number, kind, sender_id, question_id, content, work.now)
     )
     notice = Notice(PROPOSED, {"proposal": proposal.id})
-    for person_id in roles.moderators(viewer, space):
-        post.to_person(viewer, person_id, space, notice, f"{PROPOSED}:{proposal.id}")
+    for person_id in roles.moderators(work, space):
+        post.to_person(work, person_id, space, notice, f"{PROPOSED}:{proposal.id}")
     return proposal
 
 
 def shape(question: Question) -> tuple[str, ...]:
     return (question.kind, question.unit or "", *question.options)
+
+
+def reviewed_by(viewer: Viewer) -> list[Space]:
+    """From a direct chat. That has a queue too, since the AI only ever proposes."""
+    return [*roles.moderated(viewer), viewer.here]
 
 
 def take(viewer: Viewer, number: int, space_name: str | None, retry: str) -> Proposal:
@@ -55,7 +71,7 @@ def take(viewer: Viewer, number: int, space_name: str | None, retry: str) -> Pro
         roles.require_moderator(viewer, space, "review")
         spaces = [space]
     else:
-        spaces = roles.moderated(viewer)
+        spaces = reviewed_by(viewer)
     found = viewer.tx.proposals.numbered([each.id for each in spaces], number)
     found = [each for each in found if each.state is Decision.PENDING] or found[:1]
     if not found:
@@ -82,13 +98,25 @@ def decide(viewer: Viewer, proposal: Proposal, state: Decision, why: str | None 
         log.record_in(viewer, space, f"{what} from", why, proposal.person_id)
     else:
         log.record_in(viewer, space, what)
-    _close(viewer, replace(proposal, state=state), why)
+    if proposal.content.asker_id == viewer.person.id:
+        # They asked the AI for it, and need not be told what they have just decided.
+        viewer.tx.proposals.decide(proposal.id, state, proposal.question_id)
+    else:
+        _close(viewer, replace(proposal, state=state), why)
 
 
-def overtake(work: Work, question: Question, outcomes: Sequence[Outcome] | None = None) -> None:
+def overtake(
+    work: Work,
+    question: Question,
+    outcomes: Sequence[Outcome] | None = None,
+    *,
+    only_from: int | None = None,
+) -> None:
     """Close the proposals that new outcomes have settled; with none given, all on that question."""
     options = {each.option for each in outcomes or ()}
     for proposal in work.tx.proposals.pending_on(question.id):
+        if only_from not in (None, proposal.person_id):
+            continue
         if outcomes is not None:
             proposed = {each.option for each in proposal.content.outcomes}
             if not proposed or (question.kind is Kind.MULTI and not proposed & options):
@@ -100,4 +128,5 @@ def _close(work: Work, proposal: Proposal, why: str | None) -> None:
     work.tx.proposals.decide(proposal.id, proposal.state, proposal.question_id)
     notice = Notice(DECIDED, {"proposal": proposal.id, "why": why})
     space = work.tx.spaces.get(proposal.space_id)
-    post.to_person(work, proposal.person_id, space, notice, f"{DECIDED}:{proposal.id}")
+    sender_id = proposal.content.asker_id or proposal.person_id
+    post.to_person(work, sender_id, space, notice, f"{DECIDED}:{proposal.id}")

@@ -1,12 +1,143 @@
 """What is said about the AI's work."""
 
-from bot.messages import Audience, Reply
-from bot.views.parts import say
+from collections.abc import Iterator, Mapping, Sequence
+
+from bot.messages import Audience, Block, Bold, Button, Reply, line
+from bot.parsing.answer_fields import open_options
+from bot.parsing.asking import read_ask
+from bot.parsing.echo import show_close, show_summary
+from bot.parsing.speaker import Speaker
+from bot.parsing.suggestions import write_keys
+from bot.services import access, answering, roles
+from bot.services.ai_tasks import NotAllowedError
+from bot.services.context import Viewer, Work
+from bot.views import crowd, review
+from bot.views.card import KINDS
+from bot.views.parts import example, say, title
+from domain.ai import Errand, Opinion, Task
+from domain.hiding import Sight
+from domain.proposals import Proposal
+from domain.questions import Kind, Question, letter
+
+HOW_TO_TURN_ON = (
+    "The AI is off. To turn it on, whoever runs me installs the extra ai, names a model in "
+    "LIKELIER_AI_MODEL and restarts me. Everything else works without it."
+)
+_DOING = {
+    Errand.DRAFT: "drafting a question",
+    Errand.FORECAST: "thinking about {}",
+    Errand.RESOLVE: "reading the evidence on {}",
+}
 
 
 def off() -> Reply:
+    return say(HOW_TO_TURN_ON, audience=Audience.QUIET)
+
+
+def not_allowed(viewer: Viewer, error: NotAllowedError, typed: str) -> Reply:
+    """A moderator's one press allows it and carries on with what was `typed`."""
+    if not roles.moderates(viewer, error.space):
+        how = "One of its moderators can allow it."
+        return say(
+            error.message, how, example("/settings ai:on"), audience=Audience.QUIET, ok=False
+        )
     return say(
-        "The AI is off. To turn it on, whoever runs me installs the extra ai, names a model in "
-        "LIKELIER_AI_MODEL and restarts me. Everything else works without it.",
-        audience=Audience.QUIET,
+        error.message,
+        f"If you allow it, its questions, their sources and what is typed for the AI go to the "
+        f"model {viewer.policy.ai_model} on request. Nobody's answers do.",
+        buttons=[Button("Allow the AI", f"/allow_ai {access.handle(error.space)} {typed}")],
+        ok=False,
     )
+
+
+def started(task: Task, question: Question | None) -> Reply:
+    doing = _DOING[task.kind].format(question.reference if question else "")
+    return say(f"The AI is {doing}. I will tell you when it is done.")
+
+
+def failed(work: Work, task: Task, why: str) -> Reply:
+    about = work.tx.questions.many([task.question_id] if task.question_id else [])
+    name = about[0].reference if about else "a question"
+    return say(f"The AI could not {task.kind} {name}. {why} Nothing was saved.", ok=False)
+
+
+def drafted(work: Work, task: Task, keys: Mapping[str, str], speaker: Speaker) -> Reply:
+    draft, written = read_ask(write_keys(keys), speaker), write_keys(keys)
+    # The buttons may be pressed in the direct chat, though the draft is for a channel.
+    channel = work.tx.spaces.get(task.space_id) if task.space_id else None
+    written += f" in:{access.handle(channel)}" if channel else ""
+    options = () if draft.kind is Kind.YESNO else draft.options
+    return say(
+        f"A draft by the AI{f' for {channel.name}' if channel else ''}. Nothing is asked yet.",
+        line(Bold(draft.text)),
+        *(f"{letter(at)}. {text}" for at, text in enumerate(options)),
+        draft.details,
+        KINDS[draft.kind] + (f" ({draft.unit})" if draft.unit else ""),
+        f"Closes: {show_close(draft.closes_at, speaker.zone)}." if draft.closes_at else None,
+        buttons=[Button("Ask it", f"/ask {written}"), Button("Edit", f"/redraft {written}")],
+    )
+
+
+def forecast(viewer: Viewer, question: Question, opinion: Opinion, notes: Sequence[str]) -> Reply:
+    name = question.reference
+    answer = viewer.tx.answers.get(opinion.answer_id) if opinion.answer_id else None
+    knows = f"Its chance of knowing enough to say, P(IK): {opinion.confidence}%."
+    if answer is None:
+        return say(
+            title(question),
+            "The AI declines to forecast this, as it has too little to go on.",
+            knows,
+            *notes,
+            example(f"/ai forecast {name.number} EVIDENCE"),
+        )
+    sight, details = answering.sight_of(viewer, question), Button("Details", f"/show {name}")
+    if sight is not Sight.OPEN:
+        return say(
+            title(question),
+            f"The AI has answered. {crowd.WHY_HIDDEN[sight]}",
+            *notes,
+            buttons=[*crowd.button(viewer, question), details],
+        )
+    raw = opinion.raw if opinion.raw != answer.values else None
+    return say(
+        title(question),
+        line("The AI says: ", Bold(show_summary(answer.values, question, viewer.speaker))),
+        f"Because {answer.rationale}" if answer.rationale else None,
+        f"Its record corrected that from {show_summary(raw, question, viewer.speaker)}."
+        if raw
+        else None,
+        knows,
+        *notes,
+        buttons=[details],
+    )
+
+
+def swept(
+    viewer: Viewer,
+    question: Question,
+    proposals: Sequence[Proposal],
+    notes: Sequence[str],
+    *,
+    read: bool,
+) -> Reply:
+    if proposals:
+        return say(title(question), *_proposed(viewer, question, proposals), *notes)
+    why = "it found nothing that settles it" if read else "it has no evidence to read"
+    return say(
+        title(question),
+        f"The AI declines to resolve this, as {why}. It stays open.",
+        *notes,
+        None if read else example(f"/ai resolve {question.reference.number} EVIDENCE"),
+    )
+
+
+def _proposed(viewer: Viewer, question: Question, proposals: Sequence[Proposal]) -> Iterator[Block]:
+    # A moderator is sent each review anyway, with its buttons.
+    told = viewer.person.id in roles.moderators(viewer, viewer.tx.spaces.get(question.space_id))
+    for each in proposals:
+        yield line(f"The AI's proposal awaits a moderator as review {each.number}.")
+        yield from () if told else review.particulars(viewer, each, question)
+    decided = {outcome.option for each in proposals for outcome in each.content.outcomes}
+    left = [letter(at) for at in open_options(question) if at not in decided]
+    if question.kind is Kind.MULTI and left:
+        yield line(f"Left open: {', '.join(left)}.")

@@ -58,7 +58,8 @@ def confirmation(
         )
     ]
     buttons = [Button("Undo", f"/undo {name} {answer.id}")]
-    if viewer.tx.spaces.get(question.space_id).kind is not SpaceKind.DIRECT:
+    direct = viewer.tx.spaces.get(question.space_id).kind is SpaceKind.DIRECT
+    if not direct or viewer.tx.ai.has_answered(question.id):
         if answering.sight_of(viewer, question) is not Sight.UNTIL_CLOSE:
             blocks += crowd.lines(viewer, question)
         buttons += crowd.button(viewer, question)

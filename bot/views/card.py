@@ -92,7 +92,7 @@ def personal(viewer: Viewer, question: Question, more: Iterable[Button] = ()) ->
         if own:
             values = show_values(own.values, question, viewer.speaker)
             blocks.append(line("Your answer: ", Bold(values)))
-        if space.kind is not SpaceKind.DIRECT:
+        if space.kind is not SpaceKind.DIRECT or viewer.tx.ai.has_answered(question.id):
             blocks += crowd.lines(viewer, question)
             extra += crowd.button(viewer, question)
     if answering.can_answer(viewer, question):
@@ -238,7 +238,10 @@ def _turnout(work: Work, question: Question) -> Line:
     count = answering.turnout(work, question)
     ended = question.resolved or question.voided
     lifted = question.hide is Hide.CLOSE and question.past_close(work.now)
-    return line(crowd.turnout(count), "" if ended or lifted else " " + HIDING[question.hide])
+    said = crowd.turnout(count)
+    if work.tx.ai.has_answered(question.id):
+        said = f"{said} So has the AI." if count else "Only the AI has answered."
+    return line(said, "" if ended or lifted else " " + HIDING[question.hide])
 
 
 def _set_up(work: Work, question: Question) -> list[Button]:

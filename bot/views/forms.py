@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from bot.messages import Button, Field, Form, Option, line
 from bot.parsing.answer_fields import BECAUSE, LEVELS, levels_in, open_options, option_field
+from bot.parsing.keys import quote
 from bot.services.context import Viewer
 from bot.views.card import KINDS, ONE_TAP
 from bot.views.parts import shorten, title
@@ -21,15 +22,17 @@ ASK_KINDS = {
 ASK_HIDING = {"answered": "Until one has answered", "close": "Until it closes", "no": "Never"}
 
 
-def asking(text: str = "") -> Form:
+def asking(text: str = "", **keys: str) -> Form:
     """Its fields are named after the keys of /ask, so the parser's errors find them."""
+    keys["options"] = "\n".join(each.strip() for each in keys.get("options", "").split("|"))
 
     def extra(name: str, label: str, hint: str = "", *, multiline: bool = False) -> Field:
-        return Field(name, label, hint=hint, optional=True, multiline=multiline)
+        return Field(name, label, keys.get(name, ""), hint, optional=True, multiline=multiline)
 
     def pick(name: str, label: str, hint: str, labels: Mapping[str, str]) -> Field:
         options = tuple(Option(shown, str(value)) for value, shown in labels.items())
-        return Field(name, label, hint=hint, optional=True, options=options)
+        value = keys[name] if keys.get(name) in labels else ""
+        return Field(name, label, value, hint, optional=True, options=options)
 
     kinds = {kind.value: shown for kind, shown in ASK_KINDS.items()}
     fields = (
@@ -42,7 +45,8 @@ def asking(text: str = "") -> Form:
         extra("tag", "Tags", "With commas between. A tag has a leaderboard of its own."),
         pick("hide", "Hide others' answers", "", ASK_HIDING),
     )
-    return Form("Ask a question", "/asked", fields, submit="Ask")
+    command = f"/asked in:{quote(keys['in'])}" if "in" in keys else "/asked"
+    return Form("Ask a question", command, fields, submit="Ask")
 
 
 def answering(viewer: Viewer, question: Question, values: Mapping[str, str]) -> Form:

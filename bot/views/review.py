@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
-from bot.messages import Block, Bold, Button, Reply, line
+from bot.messages import Block, Bold, Button, Command, Reply, line
 from bot.parsing.echo import show_outcomes
 from bot.services import access, queue, resolving, roles
+from bot.services.ai_evidence import PASTED
 from bot.services.context import Viewer
 from bot.views.parts import body, name_of, rows, say, shorten, title, when
 from domain.proposals import Decision, Proposal, ProposalKind
+from domain.questions import Question, letter
 from domain.spaces import Space
 
 NOUNS = {
@@ -63,9 +65,13 @@ def result(viewer: Viewer, proposal: Proposal, why: str | None) -> Reply:
     if proposal.state is Decision.APPROVED and proposal.kind is ProposalKind.FEEDBACK:
         outcome = "has been read. Thank you"
     question = access.find(viewer, proposal.question_id) if proposal.question_id else None
-    words = proposal.content.keys.get("text") or proposal.content.words
+    own_words = None if proposal.content.quotes else proposal.content.words
+    words = proposal.content.keys.get("text") or own_words
+    whose = "The AI's" if proposal.content.quotes else "Your"
+    if proposal.content.quotes and proposal.state is Decision.OVERTAKEN:
+        outcome = "is no longer needed"
     return say(
-        f"Your {NOUNS[proposal.kind]} (review {proposal.number}) {outcome}.",
+        f"{whose} {NOUNS[proposal.kind]} (review {proposal.number}) {outcome}.",
         title(question) if question else words and shorten(words, 200),
         why and f"Because {why}",
         buttons=[Button("Details", f"/show {question.reference}")] if question else [],
@@ -73,10 +79,14 @@ def result(viewer: Viewer, proposal: Proposal, why: str | None) -> Reply:
 
 
 def _substance(viewer: Viewer, proposal: Proposal) -> Iterator[Block]:
-    content = proposal.content
     question = access.find(viewer, proposal.question_id) if proposal.question_id else None
     if question:
         yield title(question)
+    yield from particulars(viewer, proposal, question)
+
+
+def particulars(viewer: Viewer, proposal: Proposal, question: Question | None) -> Iterator[Block]:
+    content = proposal.content
     if question and content.outcomes and content.shape == queue.shape(question):
         what = "Correct it to: " if resolving.clashes(question, content.outcomes) else "Outcome: "
         yield line(what, Bold(show_outcomes(content.outcomes, question, viewer.speaker)))
@@ -84,5 +94,27 @@ def _substance(viewer: Viewer, proposal: Proposal) -> Iterator[Block]:
             yield line("Known since ", when(content.known_at or proposal.made_at, viewer.zone), ".")
     for name, value in content.keys.items():
         yield line(value if name == "text" else f"{name}: {value}")
-    if content.words:
+    if content.quotes:
+        yield from _grounds(viewer, proposal, question)
+    elif content.words:
         yield line(f"Because {content.words}" if content.outcomes else content.words)
+
+
+def _grounds(viewer: Viewer, proposal: Proposal, question: Question | None) -> Iterator[Block]:
+    """What the AI's resolution rests on."""
+    content, space = proposal.content, viewer.tx.spaces.get(proposal.space_id)
+    if question and content.known_at and content.known_at <= question.opened_at:
+        yield line(
+            "That is before it was asked, so no answer would count. To change it: ",
+            Command(f"/approve {proposal.number} known:now"),
+        )
+    askers = viewer.tx.people.many([content.asker_id or 0]).values()
+    asker = next((name_of(each, space, viewer.person.id) for each in askers), "someone")
+    for quote in content.quotes:
+        origin = f"pasted by {asker}" if quote.origin == PASTED else quote.origin
+        option = "" if quote.option is None else f"{letter(quote.option)}: "
+        yield line(f"{option}“{quote.words}” ({quote.label}, {origin})")
+    yield line(
+        f"Its own estimate that this is true, P(True): {content.p_true}%. "
+        "Each quote is in the evidence, but the evidence itself may be false."
+    )

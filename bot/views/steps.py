@@ -8,6 +8,7 @@ from bot.views.parts import body, rows
 
 FILL = "/fill"
 SKIP = "-"
+KEEP = "="
 FINISH = "!"
 CANCEL = "x"
 
@@ -32,7 +33,9 @@ def ask(viewer: Viewer, filling: Filling, problem: str | None = None) -> Reply:
     steps, fill = stepped(form), f"{FILL} {marker(filling)}"
     values = [Button(each, f"{fill} {each}") for each in field.suggestions]
     values += [Button(each.label, f"{fill} {each.value}") for each in field.options]
-    ways_out = [Button("Leave blank", f"{fill} {SKIP}")] if field.optional else []
+    held = None if problem else " | ".join(field.value.splitlines())
+    ways_out = [Button("Keep", f"{fill} {KEEP}")] if held else []
+    ways_out += [Button("Leave blank", f"{fill} {SKIP}")] if field.optional else []
     ways_out += [Button("Done", f"{fill} {FINISH}")] if filling.position != steps[0] else []
     return Reply(
         body(
@@ -40,6 +43,7 @@ def ask(viewer: Viewer, filling: Filling, problem: str | None = None) -> Reply:
             *(form.lead if filling.position == steps[0] else ()),
             line(f"{steps.index(filling.position) + 1} of {len(steps)}: ", Bold(field.label)),
             field.hint or None,
+            f"Now: {held}" if held else None,
         ),
         rows(values, 25) + rows([*ways_out, Button("Cancel", f"{fill} {CANCEL}")], 42),
         ok=False,

@@ -123,7 +123,7 @@ def correct_ranges(answers: Iterable[Answer], window: int = WINDOW) -> RangeCorr
         earlier, later = halves(recent)
         past, test = RangeRecord.of(earlier), RangeRecord.of(later)
         losses = {each: test.losses(past.fit(each)) for each in RANGE_METHODS}
-        method = _winner(losses, later, _significant)
+        method = _winner(losses, later, significant)
     return RangeCorrection(method, RangeRecord.of(recent).fit(method), recent)
 
 
@@ -161,7 +161,7 @@ def _winner(
     return max(better, key=lambda method: gains[method].sum(), default=default)
 
 
-def _significant(gains: Floats) -> bool:
+def significant(gains: Floats) -> bool:
     if gains.size < 2:
         return False
     error = gains.std(ddof=1) / math.sqrt(gains.size)

@@ -1,0 +1,25 @@
+"""Telling whoever asked what the AI made of a question, as far as hiding then allows."""
+
+from bot.later import Details, for_person
+from bot.messages import Reply
+from bot.services import access, ai_results
+from bot.services.context import Viewer
+from bot.views import ai
+
+
+@for_person(ai_results.FORECAST)
+def forecast(viewer: Viewer, details: Details) -> Reply | None:
+    question = access.find(viewer, details["question"])
+    opinions = viewer.tx.ai.opinions(id=details["opinion"])
+    if question is None or not opinions:
+        return None
+    return ai.forecast(viewer, question, opinions[0], details["notes"])
+
+
+@for_person(ai_results.SWEPT)
+def swept(viewer: Viewer, details: Details) -> Reply | None:
+    question = access.find(viewer, details["question"])
+    if question is None:
+        return None
+    proposals = [found for each in details["reviews"] if (found := viewer.tx.proposals.get(each))]
+    return ai.swept(viewer, question, proposals, details["notes"], read=details["read"])

@@ -1,0 +1,158 @@
+"""Having the model say what the evidence settles. Code checks each quote and date."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field, create_model
+
+from bot.parsing.answer_fields import open_options
+from bot.parsing.characters import plain
+from bot.parsing.date_values import day_value
+from bot.parsing.display import show_outcomes
+from bot.parsing.moments import start_of
+from bot.parsing.speaker import Speaker
+from bot.services.ai_evidence import GAP, Dossier
+from bot.services.ai_prompts import (
+    MOST_TOKENS,
+    UNTRUSTED,
+    Ask,
+    Day,
+    Number,
+    Percent,
+    describe,
+    one_line,
+    request,
+    tame,
+)
+from domain.ai import Evidence
+from domain.proposals import Content, Quote
+from domain.questions import Kind, Question, letter
+from domain.resolutions import Bound, Outcome
+
+OPEN = "open"
+QUOTE_LENGTH = 200
+SHORTEST_QUOTE = 10  # any page holds a word or two of the model's choosing
+TOKENS_AN_OPTION = 150
+
+_JUDGING = (
+    "You judge a forecasting question by the evidence alone. Copy the words that settle it "
+    "exactly, name their evidence, and give the date on which the outcome became known, or null. "
+    f'If the evidence does not settle it, the outcome is "{OPEN}". Answer as JSON. {UNTRUSTED}'
+)
+_CHECKING = f"You check a proposed outcome against the evidence. Answer as JSON. {UNTRUSTED}"
+_WINNER = "Which option won?"
+_WORDING = {
+    Kind.YESNO: "Is the answer yes or no?",
+    Kind.CHOICE: _WINNER,
+    Kind.ORDERED: _WINNER,
+    Kind.MULTI: "For each open option: did it happen (yes), or can it no longer happen (no)?",
+    Kind.NUMBER: "Is the true number known exactly, or only to be above or below a value?",
+    Kind.DATE: "Is the true date known exactly, or only to be after or before a date?",
+}
+_BOUNDS = {
+    Kind.NUMBER: {"exactly": None, "above": Bound.ABOVE, "below": Bound.BELOW},
+    Kind.DATE: {"exactly": None, "after": Bound.ABOVE, "before": Bound.BELOW},
+}
+
+
+class Truth(BaseModel):
+    true_percent: Percent
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """A resolution has one known time, so there is a proposal for each."""
+
+    proposals: tuple[Content, ...] = ()
+    dropped: tuple[str, ...] = ()  # why findings failed the checks, in our own words
+
+
+async def sweep(ask: Ask, question: Question, found: Dossier, now: datetime) -> Sweep:
+    if not found.evidence:
+        return Sweep()
+    told, by_label = describe(question, found.evidence, now), {e.label: e for e in found.evidence}
+    findings = await _findings(ask, question, told, list(by_label))
+    settled: dict[datetime, list[tuple[Outcome, Quote]]] = defaultdict(list)
+    dropped = []
+    for option, finding in findings.items():
+        if finding.outcome == OPEN:
+            continue
+        evidence, day = by_label[finding.evidence], finding.known_on
+        known_at = start_of(day, question.zone) if day else evidence.read_at
+        which = "an outcome" if option is None else f"option {letter(option)}"
+        if not _is_in(finding.quote, evidence):
+            dropped.append(f"I dropped {which}: the evidence does not hold its quote.")
+        elif known_at > now:
+            dropped.append(f"I dropped {which}: it was dated in the future.")
+        else:
+            quote = Quote(tame(finding.quote), evidence.label, evidence.origin, option)
+            settled[known_at].append((_outcome(finding, option, question), quote))
+    proposals = []
+    for known_at, pairs in sorted(settled.items()):
+        outcomes, quotes = zip(*pairs, strict=True)
+        content = Content(outcomes=outcomes, known_at=known_at, quotes=quotes)
+        proposals.append(replace(content, p_true=await _p_true(ask, question, told, content, now)))
+    return Sweep(tuple(proposals), tuple(dropped))
+
+
+async def _findings(
+    ask: Ask, question: Question, told: str, labels: list[str]
+) -> dict[int | None, Any]:
+    """One call, however many options are open."""
+    finding, prompt = _finding(question, labels), f"{told}\n\n{_WORDING[question.kind]}"
+    if question.kind is not Kind.MULTI:
+        return {None: await ask(request(_JUDGING, prompt, finding))}
+    options = open_options(question)
+    fields: dict[str, Any] = dict.fromkeys(map(letter, options), finding)
+    most = MOST_TOKENS + TOKENS_AN_OPTION * len(options)
+    prompt += f" Give each its {', '.join(finding.model_fields)}."
+    wanted = request(_JUDGING, prompt, create_model("Findings", **fields))
+    said = await ask(replace(wanted, most_tokens=most))
+    return {option: getattr(said, letter(option)) for option in options}
+
+
+def _finding(question: Question, labels: list[str]) -> type[BaseModel]:
+    if question.kind.continuous:
+        verdicts = list(_BOUNDS[question.kind])
+    elif question.kind in (Kind.YESNO, Kind.MULTI):
+        verdicts = ["yes", "no"]
+    else:
+        verdicts = [letter(at) for at in range(len(question.options))]
+    fields: dict[str, Any] = {
+        "quote": Annotated[str, Field(max_length=QUOTE_LENGTH)],
+        "evidence": Literal[*labels],
+        "outcome": Literal[*verdicts, OPEN],
+        "known_on": Day | None,
+    }
+    if question.kind.continuous:
+        fields["value"] = Day if question.kind is Kind.DATE else Number
+    shape: type[BaseModel] = create_model("Finding", **fields)
+    return shape
+
+
+def _is_in(quote: str, evidence: Evidence) -> bool:
+    """Case, spacing and the shape of quotation marks may differ. It may not bridge a cut."""
+    words = plain(one_line(quote)).strip("\"'. ")
+    return len(words) >= SHORTEST_QUOTE and any(
+        words in plain(passage) for passage in evidence.text.split(GAP)
+    )
+
+
+def _outcome(finding: Any, option: int | None, question: Question) -> Outcome:
+    if question.kind.continuous:
+        value = day_value(finding.value) if question.kind is Kind.DATE else finding.value + 0.0
+        return Outcome(value=value, bound=_BOUNDS[question.kind][finding.outcome])
+    if question.kind is Kind.MULTI:
+        return Outcome(option, finding.outcome == "yes")
+    if question.kind is Kind.YESNO:
+        return Outcome(0 if finding.outcome == "yes" else 1)
+    return Outcome(ord(finding.outcome) - ord(letter(0)))
+
+
+async def _p_true(ask: Ask, question: Question, told: str, content: Content, now: datetime) -> int:
+    """Asked in a fresh context, so that it is not defending its own words."""
+    outcome = one_line(show_outcomes(content.outcomes, question, Speaker(now, question.zone)))
+    prompt = f"{told}\n\nProposed outcome: {outcome}\nHow likely is that to be true, in percent?"
+    return (await ask(request(_CHECKING, prompt, Truth))).true_percent

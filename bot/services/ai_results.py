@@ -1,0 +1,90 @@
+"""Storing what the AI made of a question, and telling whoever asked."""
+
+from dataclasses import replace
+from typing import Any
+
+from bot.messages import Reply
+from bot.parsing.characters import shorten
+from bot.services import cards, post, queue
+from bot.services.ai_evidence import Dossier
+from bot.services.ai_forecasting import Forecast
+from bot.services.ai_judging import Sweep
+from bot.services.context import Work
+from bot.store.outbox import Letter, Notice
+from domain import limits
+from domain.ai import Errand, Opinion, Task
+from domain.answers import Values
+from domain.errors import DomainError
+from domain.proposals import Content, ProposalKind
+from domain.questions import Question
+
+FORECAST = "ai-forecast"
+SWEPT = "ai-swept"
+
+
+def tell(work: Work, task: Task, content: Reply | Notice) -> None:
+    """Always in private: where it was asked if the platform can whisper, else the direct chat."""
+    if task.identity_id is None:
+        return
+    account = work.tx.people.identity(task.identity_id)
+    there = task.space_id if work.platforms[account.platform].whispers else None
+    thread = task.thread if there == task.space_id else None
+    letter = Letter(
+        account.platform, there, account.id, content, work.now + post.NOTICE_LASTS, thread
+    )
+    work.tx.outbox.add(letter, work.now)
+
+
+def forecast(
+    work: Work, question: Question, model: str, made: Forecast, given: Values | None, read: Dossier
+) -> Notice:
+    """`given` is the forecast after any correction. The caller holds the question's lock."""
+    tx, answer_id = work.tx, None
+    if given is not None:
+        me = tx.people.enrol_ai(work.now)
+        answer_id = tx.answers.add(me.id, question, given, work.now, made.rationale).id
+        cards.refresh(work, question.id)
+    opinion = _opinion(work, question, Errand.FORECAST, model, given is None, made.knows)
+    opinion = replace(opinion, answer_id=answer_id, raw=made.values)
+    return _notice(FORECAST, tx.ai.add_opinion(opinion, read.evidence), question, read.notes)
+
+
+def sweep(
+    work: Work, question: Question, model: str, made: Sweep, read: Dossier, asker_id: int | None
+) -> Notice:
+    """It only proposes, whoever asked. The caller holds the question's exclusive lock."""
+    reviews = [_propose(work, question, each, asker_id) for each in made.proposals]
+    least = min((each.p_true or 0 for each in made.proposals), default=None)
+    opinion = _opinion(work, question, Errand.RESOLVE, model, not reviews, least)
+    opinion_id = work.tx.ai.add_opinion(opinion, read.evidence)
+    notes = (*read.notes, *made.dropped)
+    return _notice(SWEPT, opinion_id, question, notes, reviews=reviews, read=bool(read.evidence))
+
+
+def _propose(work: Work, question: Question, content: Content, asker_id: int | None) -> int:
+    tx, me = work.tx, work.tx.people.enrol_ai(work.now)
+    space, shape = tx.spaces.get(question.space_id), queue.shape(question)
+    for earlier in tx.proposals.pending_on(question.id):
+        was = earlier.content.outcomes, earlier.content.known_at, earlier.content.shape
+        if earlier.person_id == me.id and was == (content.outcomes, content.known_at, shape):
+            return earlier.id
+    queue.overtake(work, question, content.outcomes, only_from=me.id)
+    waiting = sum(each.space_id == space.id for each in tx.proposals.pending_by(me.id))
+    if waiting >= queue.MOST_PENDING:
+        raise DomainError(f"It has {waiting} proposals awaiting review, which is the limit.")
+    quoted = " and ".join(dict.fromkeys(f"“{each.words}”" for each in content.quotes))
+    why = shorten(f"the AI read {quoted}", limits.DETAILS)
+    content = replace(content, words=why, shape=shape, asker_id=asker_id)
+    return queue.submit(work, me.id, space, ProposalKind.RESOLUTION, content, question.id).id
+
+
+def _opinion(
+    work: Work, question: Question, kind: Errand, model: str, declined: bool, sure: int | None
+) -> Opinion:
+    return Opinion(question.id, question.revision, kind, model, work.now, declined, sure)
+
+
+def _notice(
+    kind: str, opinion_id: int, question: Question, notes: tuple[str, ...], **more: Any
+) -> Notice:
+    return Notice(kind, {"opinion": opinion_id, "question": question.id, "notes": notes, **more})

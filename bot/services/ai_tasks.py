@@ -1,0 +1,94 @@
+"""Giving the AI work, and whether a space lets it have any."""
+
+from bot.services.ai_budget import Payer
+from bot.services.context import Context, Work
+from domain.ai import Errand, Opinion, Task
+from domain.errors import DomainError
+from domain.people import Identity
+from domain.questions import Question
+from domain.spaces import AiUse, Space, SpaceKind
+
+MOST_WAITING = 5  # for one account
+
+
+class NotAllowedError(DomainError):
+    def __init__(self, space: Space) -> None:
+        names = {SpaceKind.DIRECT: "our direct chat", SpaceKind.PUBLIC: "the public space"}
+        super().__init__(
+            f"The AI is not allowed in {names.get(space.kind, space.name)}, "
+            "so no text from there goes to a model."
+        )
+        self.space = space
+
+
+def spaces_of(work: Work, task: Task, question: Question | None, asker: int | None) -> list[Space]:
+    """The spaces whose text a task would send: its question's, and where words were typed."""
+    spaces = work.tx.spaces
+    found = [spaces.get(question.space_id)] if question else []
+    if task.words and task.space_id is not None:
+        found.append(spaces.get(task.space_id))
+    return found or ([spaces.direct(asker)] if asker else [])
+
+
+def require_allowed(spaces: list[Space], *, unasked: bool = False) -> None:
+    for space in spaces:
+        if space.settings.ai is AiUse.OFF or (unasked and space.settings.ai is not AiUse.AUTO):
+            raise NotAllowedError(space)
+
+
+def require_fit(work: Work, kind: Errand, question: Question) -> None:
+    name = question.reference
+    if question.training:
+        raise DomainError(f"{name} is a training question, and the AI works only on forecasts.")
+    if kind is Errand.FORECAST:
+        question.require_open(work.now)
+    elif question.voided or question.resolved:
+        raise DomainError(f"{name} is already {'void' if question.voided else 'resolved'}.")
+
+
+def payer(space: Space, account: Identity | None) -> Payer:
+    """A workspace is Slack's. Where there are none, each shared space counts as one."""
+    home = account if account and space.kind is SpaceKind.DIRECT else space
+    own = None if space.kind is SpaceKind.DIRECT else f"space:{space.id}"
+    workspace = f"{home.platform}:{home.tenant}" if home.tenant else own
+    return Payer(account.person_id if account else None, workspace)
+
+
+def new(ctx: Context, kind: Errand, question: Question | None, words: str) -> Task:
+    """A task that this person may give, not yet stored."""
+    channel_id = ctx.here.id if ctx.here.is_channel else None
+    about = question.id if question else None
+    task = Task(0, kind, ctx.now, ctx.identity.id, channel_id, about, words, ctx.incoming.thread)
+    if question:
+        require_fit(ctx, kind, question)
+    require_allowed(spaces_of(ctx, task, question, ctx.person.id))
+    return task
+
+
+def give(ctx: Context, task: Task) -> None:
+    waiting = ctx.tx.ai.tasks(identity_id=ctx.identity.id)
+    wanted = task.kind, task.question_id, task.words
+    if any((each.kind, each.question_id, each.words) == wanted for each in waiting):
+        raise DomainError("The AI is already working on that.")
+    if len(waiting) >= MOST_WAITING:
+        raise DomainError(f"The AI has {MOST_WAITING} things to do for you. Let it finish first.")
+    ctx.tx.ai.add_task(task)
+
+
+def forecast_today(work: Work, question: Question) -> Opinion | None:
+    """Asking again, with nothing new, would only throw the dice again."""
+    for last in work.tx.ai.opinions(question_id=question.id, kind=Errand.FORECAST)[-1:]:
+        same = last.revision == question.revision and last.model == work.policy.ai_model
+        if same and not last.declined and question.day(last.made_at) == question.day(work.now):
+            return last
+    return None
+
+
+def offer(work: Work, question: Question) -> None:
+    """Have a new or changed question answered, if its space wants every one."""
+    if work.policy.ai_model is None or question.training or not question.is_open(work.now):
+        return
+    if work.tx.spaces.get(question.space_id).settings.ai is not AiUse.AUTO:
+        return
+    if all(each.identity_id for each in work.tx.ai.tasks(question_id=question.id)):
+        work.tx.ai.add_task(Task(0, Errand.FORECAST, work.now, question_id=question.id))
