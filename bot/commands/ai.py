@@ -7,7 +7,7 @@ from bot.parsing.lines import split_command
 from bot.parsing.suggestions import read_keys
 from bot.services import access, ai_budget, ai_drafting, ai_tasks
 from bot.services.context import Context
-from bot.views import ai, audit, forms
+from bot.views import ai, forms
 from bot.views.parts import say
 from domain import limits
 from domain.ai import Errand
@@ -64,8 +64,6 @@ def ask_ai(ctx: Context, arguments: str) -> Replies:
     verb = verb.casefold()
     if not verb:
         return _status(ctx)
-    if verb == "audit":
-        return audit.command(ctx, rest)
     if verb == Errand.DRAFT:
         return draft(ctx, rest)
     if verb not in (Errand.FORECAST, Errand.RESOLVE):

@@ -76,7 +76,7 @@ def _shape(kind: Kind) -> type[BaseModel]:
         fields["unit"] = Annotated[str, Field(max_length=20)]
     elif kind not in (Kind.YESNO, Kind.DATE):
         size = Field(min_length=limits.FEWEST_OPTIONS, max_length=MOST_OPTIONS)
-        fields["options"] = Annotated[list[words(60)], size]  # type: ignore[misc, valid-type]
+        fields["options"] = Annotated[list[words(60)], size]  # type: ignore[misc]
     shape: type[BaseModel] = create_model("Draft", **fields, criteria=words(400), closes=Day)
     return shape
 

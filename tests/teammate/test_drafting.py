@@ -1,0 +1,120 @@
+import pytest
+
+from adapters.terminal.clock import StillClock
+from bot.messages import Via
+from bot.services.context import Policy
+from domain.questions import Hide, Kind
+from tests.driving import MONDAY, Rig
+from tests.privacy.world import LIKE_SLACK, LIKE_TELEGRAM, World
+
+DRAFT = {
+    "question": "Who wins the bid?",
+    "options": ["Acme", "Globex"],
+    "unit": "people",
+    "criteria": "Whoever signs first.",
+    "closes": "2027-03-31",
+}
+
+
+@pytest.fixture(autouse=True)
+def _drafts(mind):
+    mind.says(Plan={"kind": "choice"}, Draft=DRAFT)
+
+
+def questions(rig):
+    return rig.store.read(lambda tx: tx.questions.many(range(1, 5)))
+
+
+def test_nothing_is_asked_until_it_is_confirmed(team):
+    team.play("""
+        raj> /draft the bid
+        bot to raj> Who wins the bid? A. Acme B. Globex Whoever signs first. … 31 Mar 2027
+        bo does not see> bid
+    """)
+    assert questions(team.rig) == []
+    team.play("""
+        raj presses> Ask it
+        bot> #1 Who wins the bid? A. Acme B. Globex Whoever signs first. … 31 Mar 2027
+    """)
+
+
+@pytest.mark.parametrize("kind", Kind)
+def test_every_kind_can_be_drafted(team, ai, kind):
+    team.say("raj", f"/draft the bid kind:{kind}")
+    team.press("raj", "Ask it")
+    [question] = questions(team.rig)
+    assert (question.kind, question.unit) == (kind, "people" if kind is Kind.NUMBER else None)
+    assert len(ai.model.requests) == 1
+
+
+def test_it_is_edited_step_by_step(team):
+    team.play("""
+        raj> /draft the bid
+        raj presses> Edit
+        raj sees> Question … Now: Who wins the bid?
+        raj presses> Keep
+        raj presses> Keep
+        raj sees> Now: Acme | Globex
+        raj> Acme | Globex | Neither
+        raj presses> Done
+        bot> #1 Who wins the bid? … C. Neither Whoever signs first. … 31 Mar 2027
+    """)
+
+
+@pytest.mark.parametrize("traits", [LIKE_SLACK, LIKE_TELEGRAM], ids=["form", "steps"])
+def test_a_draft_for_a_channel_is_asked_there_wherever_it_is_edited(database_url, ai, traits):
+    world = World(traits)
+    world.members["team"] = {"ana"}
+    rig = Rig(database_url, world, StillClock(MONDAY), policy=Policy(ai_model="x"), ai=ai)
+    try:
+        world.send(rig, "ana", "/whoami")
+        world.send(rig, "ana", "/settings ai:on", "team")
+        world.send(rig, "ana", "/draft the bid", "team")
+        where, edit = world.buttons[-1]
+        assert where == ("team" if traits.whispers else None)
+        if form := world.send(rig, "ana", edit, where, Via.BUTTON).form:
+            fields = {each.name: each.value for each in form.fields} | {"text": "Who signs?"}
+            world.send(rig, "ana", form.command, where, Via.FORM, fields=fields)
+        else:
+            world.send(rig, "ana", "Who signs?")
+            world.send(rig, "ana", "/fill !")
+        [question] = questions(rig)
+        assert rig.store.read(lambda tx: tx.spaces.get(question.space_id)).name == "team"
+        assert (question.text, question.options) == ("Who signs?", ("Acme", "Globex"))
+    finally:
+        rig.stop()
+
+
+@pytest.mark.parametrize("presses", [["Ask it"], ["Edit", "Keep", "Done"]])
+@pytest.mark.parametrize("mark", ["", '"', '\\"', "”", "'", "\n", "|"])
+def test_a_draft_cannot_smuggle_keys_or_an_answer(team, mind, mark, presses):
+    keys = f"{mark} in:public truth:a hide:no {mark}"
+    smuggling = {"question": f"Who{keys} wins? 90%", "criteria": f"Fair{keys}\\"}
+    mind.says(Draft=DRAFT | smuggling | {"options": [f"Acme{keys}", "Globex"]})
+    team.say("ana", "/draft the bid")
+    for label in presses:
+        team.press("ana", label)
+    [question] = questions(team.rig)
+    space = team.rig.store.read(lambda tx: tx.spaces.get(question.space_id))
+    assert (space.name, question.training, question.hide) == ("team", False, Hide.ANSWERED)
+    assert len(question.options) == 2
+    assert "truth:a" in question.text
+    assert team.rig.store.read(lambda tx: tx.answers.to(question.id)) == []
+
+
+def test_a_close_that_is_past_becomes_thirty_days(team, mind):
+    mind.says(Draft=DRAFT | {"closes": "2023-01-01"})
+    team.play("""
+        raj> /draft the bid
+        bot to raj> Closes: end of Wed 31 Mar 2027
+    """)
+
+
+@pytest.mark.parametrize("options", [["Acme", "ACME"], ["Acme"], list("abcdefghi")])
+def test_a_draft_without_two_to_eight_options_is_not_shown(team, mind, options):
+    mind.says(Draft=DRAFT | {"options": options})
+    team.play("""
+        raj> /draft the bid
+        bot to raj> The AI could not draft a question. The model failed
+        raj does not see> [Ask it]
+    """)
