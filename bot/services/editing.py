@@ -30,9 +30,10 @@ def edit(ctx: Context, question: Question, changes: Mapping[str, Any]) -> Questi
     if question.outcomes and not question.training and changes.keys() & {"text", "details"}:
         space = ctx.tx.spaces.get(question.space_id)
         roles.require_moderator(ctx, space, "reword a question that has an outcome")
-    forecasters = ctx.tx.answers.forecasters(question.id)
     _require_unlocked(ctx, question, changes)
-    if "hide" in changes and (forecasters or ctx.tx.ai.has_answered(question.id)):
+    if "hide" in changes and (
+        ctx.tx.answers.forecasters(question.id) or ctx.tx.ai.has_answered(question.id)
+    ):
         require_no_looser(question, changes["hide"])
     if "closes_at" in changes and not question.training and (question.resolved or question.voided):
         raise DomainError(
@@ -50,9 +51,9 @@ def edit(ctx: Context, question: Question, changes: Mapping[str, Any]) -> Questi
         ai_tasks.offer(ctx, edited)
     space = ctx.tx.spaces.get(edited.space_id)
     if {"text", "details"} & set(changes):
-        _tell(ctx, REWORDED, edited, space, forecasters)
+        _tell(ctx, REWORDED, edited, space)
     if not question.is_open(ctx.now) and edited.is_open(ctx.now):
-        _tell(ctx, REOPENED, edited, space, forecasters)
+        _tell(ctx, REOPENED, edited, space)
         notice = Notice(REOPENED, {"question": edited.id})
         post.to_channel(ctx, space, notice, f"{REOPENED}:{edited.id}:{edited.revision}")
     return edited
@@ -132,10 +133,9 @@ def _require_unlocked(ctx: Context, question: Question, changes: Mapping[str, An
         )
 
 
-def _tell(ctx: Context, kind: str, question: Question, space: Space, people: list[int]) -> None:
-    notice = Notice(kind, {"question": question.id})
-    for person_id in people:
-        if person_id != ctx.person.id:
-            post.to_person(
-                ctx, person_id, space, notice, f"{kind}:{question.id}:{question.revision}"
-            )
+def _tell(ctx: Context, kind: str, question: Question, space: Space) -> None:
+    notice, key = (
+        Notice(kind, {"question": question.id}),
+        f"{kind}:{question.id}:{question.revision}",
+    )
+    post.to_forecasters(ctx, question.id, space, notice, key, but=ctx.person.id)

@@ -95,7 +95,7 @@ def test_auto_answers_each_new_question_however_it_came(chat, ai):
 )
 def test_a_failure_costs_one_message_and_stores_nothing(team, mind, ai, fault, calls, why):
     mind.says(Chance=fault)
-    team.say("ana", "/ask Will it rain?")
+    team.say("raj", "/ask Will it rain?")
     _, failure = team.say("raj", "/ai forecast 1")
     assert failure.to == "raj"
     assert f"The AI could not forecast #1. The model failed: {why}." in failure.text
