@@ -7,7 +7,7 @@ from bot.parsing.lines import split_command
 from bot.parsing.suggestions import read_keys
 from bot.services import access, ai_budget, ai_drafting, ai_tasks
 from bot.services.context import Context
-from bot.views import ai, forms
+from bot.views import ai, audit, forms
 from bot.views.parts import say
 from domain import limits
 from domain.ai import Errand
@@ -57,6 +57,9 @@ def ask_ai(ctx: Context, arguments: str) -> Replies:
 
     A moderator must first allow it, with /settings ai:on. With ai:auto it answers every new
     question.
+
+    /ai audit shows the model's last bias audit. An admin of the installation can start one, with
+    small, medium or full, and is shown its cost first. It also takes stop and json.
     """
     if ctx.policy.ai_model is None:
         return ai.off()
@@ -64,6 +67,8 @@ def ask_ai(ctx: Context, arguments: str) -> Replies:
     verb = verb.casefold()
     if not verb:
         return _status(ctx)
+    if verb == "audit":
+        return audit.command(ctx, rest)
     if verb == Errand.DRAFT:
         return draft(ctx, rest)
     if verb not in (Errand.FORECAST, Errand.RESOLVE):
