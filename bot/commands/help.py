@@ -1,14 +1,17 @@
 """Getting started, and finding one's way."""
 
+from collections.abc import Iterable
 from difflib import get_close_matches
 
 from bot.declaration import DECLARED, Declaration, Menu, Replies, Topic, command, listed, menu
 from bot.messages import Audience, Bold, Button, Command, Line, Reply, line
+from bot.parsing.drills import bias_named
 from bot.parsing.lines import split_command
-from bot.services import roles
+from bot.services import drilling, roles
 from bot.services.addressing import COLLECT
 from bot.services.context import Context
-from bot.views import welcome
+from bot.views import drill, welcome
+from bot.views.bias_lessons import BIAS_LESSONS
 from bot.views.lessons import LESSONS
 from bot.views.parts import example, say
 from domain.errors import Choice, DomainError
@@ -46,12 +49,16 @@ def help_on(ctx: Context, arguments: str) -> Reply:
         commands = listed(Topic(wanted))
         buttons = [Button(each.spelling, f"/help {each.name}") for each in commands]
         return _help(line(Bold(wanted.capitalize())), *map(_entry, commands), buttons=buttons)
-    if wanted in LESSONS or wanted == "lessons":
-        if wanted in LESSONS:
-            return _help(*LESSONS[wanted], buttons=[Button("More lessons", "/help lessons")])
-        return _help(
-            "Pick a lesson.", buttons=[Button(_name(each), f"/help {each}") for each in LESSONS]
-        )
+    if wanted == "lessons":
+        general = [each for each in LESSONS if each not in BIAS_LESSONS or each == "overconfidence"]
+        return _pick([*general, "bias-lessons"])
+    if wanted == "bias-lessons":
+        return _pick(BIAS_LESSONS)
+    bias = bias_named(arguments)
+    if bias or wanted in LESSONS:
+        drills = [Button("Drill it", f"/drill {bias}")] if bias else []
+        more = Button("More lessons", "/help lessons")
+        return _help(*LESSONS[bias or wanted], buttons=[*drills, more])
     known = [*(each.name for each in listed()), *Topic, *LESSONS]
     raise DomainError(
         "I have no help by that name.",
@@ -66,6 +73,8 @@ def help_on(ctx: Context, arguments: str) -> Reply:
 def cancel(ctx: Context, _arguments: str) -> Reply:
     """Drop whatever I last asked you for."""
     ctx.remember(filling=None)
+    if drilling.was_last_asked(ctx):
+        return drill.feedback(ctx, drilling.finish(ctx), lead="Drill cancelled.")
     return say("Cancelled. To take back a forecast, use Undo.", audience=Audience.QUIET)
 
 
@@ -76,6 +85,12 @@ def _overview(ctx: Context) -> Reply:
         *map(_entry, commands),
         example("/ask Will the beta ship by Friday? 70%"),
         buttons=[Button(_name(each), f"/help {each}") for each in (*Topic, "lessons")],
+    )
+
+
+def _pick(lessons: Iterable[str]) -> Reply:
+    return _help(
+        "Pick a lesson.", buttons=[Button(_name(each), f"/help {each}") for each in lessons]
     )
 
 
@@ -93,7 +108,8 @@ def _entry(declared: Declaration) -> Line:
 
 
 def _name(topic: str) -> str:
-    return topic.upper() if topic in ("cb", "db", "ece", "auroc") else topic.capitalize()
+    short = ("cb", "db", "ece", "auroc", "bms", "bci", "bmp", "hss", "rci", "cas")
+    return topic.upper() if topic in short else topic.capitalize().replace("-", " ")
 
 
 def _help(*blocks: str | Line, buttons: list[Button]) -> Reply:

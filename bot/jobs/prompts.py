@@ -5,16 +5,16 @@ from datetime import date, timedelta
 
 from bot.later import Details, for_channel, for_person, job
 from bot.messages import Bold, Button, Command, Line, Reply, line
-from bot.services import current, listing, post, practice, streaks, subscriptions
+from bot.services import current, drilling, listing, post, practice, streaks, subscriptions
 from bot.services.context import Viewer, Work
 from bot.services.subscriptions import DIGEST, PROMPT, WEEKLY
 from bot.store.jobs import Job
 from bot.store.outbox import Notice
-from bot.views import card, lists, nudges
+from bot.views import card, drill, lists, nudges
 from bot.views import practice as practice_view
 from bot.views.parts import rows, say
 from domain.filters import OPEN_FORECASTS, Type
-from domain.people import UTC_ZONE
+from domain.people import UTC_ZONE, Daily
 from domain.spaces import Space
 from scoring.wording import counted
 
@@ -57,10 +57,23 @@ def prompt(work: Work, due: Job) -> None:
 
 
 @for_person(PROMPT)
-def todays_questions(viewer: Viewer, _details: Details) -> Reply | None:
+def todays_prompt(viewer: Viewer, _details: Details) -> Reply | None:
     daily = viewer.person.preferences.daily
     if daily is None:
         return None
+    # A figure meant for the drill must not land on a training question, which has no undo.
+    if drilling.is_under_way(viewer):
+        reminded, looks = nudges.of(viewer, viewer.now)
+        return say(
+            line(HEADING, " They can wait until you have finished your drill."),
+            *reminded,
+            buttons=[Button("Carry on", "/drill"), Button("Train", "/train"), *looks],
+        )
+    reply = _todays_questions(viewer, daily)
+    return drill.with_follow_ups(viewer, reply) if viewer.person.preferences.drills else reply
+
+
+def _todays_questions(viewer: Viewer, daily: Daily) -> Reply:
     waiting = viewer.tx.questions.many(listing.unanswered(viewer, Type.FORECAST))
     forecasts = listing.closing_soonest(waiting)[: min(daily.count, MOST_FORECASTS)]
     reminded, looks = nudges.of(viewer, viewer.now)

@@ -8,6 +8,7 @@ from bot.services.context import Context, Viewer
 from bot.store.conversations import Current, Step
 from bot.store.outbox import place
 from bot.store.questions import Lock
+from domain.drills.asks import Ask
 from domain.questions import Question
 
 # For this long, a colleague's new card does not displace a question that someone is answering.
@@ -57,9 +58,22 @@ def wait_for(viewer: Viewer, command: str) -> None:
     viewer.remember(step=Step(command, viewer.now))
 
 
-def waiting_step(viewer: Viewer) -> str | None:
-    step = viewer.conversation.step
-    return step.command if step and viewer.now - step.asked_at < STEP_LASTS else None
+def waiting_step(ctx: Context) -> str | None:
+    step = ctx.conversation.step
+    if step and ctx.now - step.asked_at < STEP_LASTS:
+        return step.command
+    # A drill outlasts its step, so that figures still answer it after a break or a /help.
+    text = ctx.incoming.text
+    figures = any(map(str.isdigit, text)) and not text.lstrip()[:1].isalpha()
+    ask = awaited_drill(ctx) if figures else None
+    return ask.command if ask else None
+
+
+def awaited_drill(viewer: Viewer) -> Ask | None:
+    """The drill item that awaits an answer in this chat, unless a question was shown since."""
+    if viewer.here.is_channel or viewer.conversation.current is not None:
+        return None
+    return next((each for each in viewer.tx.drills.run(viewer.person.id) if each.awaits), None)
 
 
 def _last_shown(viewer: Viewer) -> int | None:

@@ -4,10 +4,11 @@ import secrets
 from dataclasses import replace
 from datetime import timedelta
 
-from bot.services import cards, post, reminders, scores, subscriptions
+from bot.services import cards, drill_record, post, reminders, scores, subscriptions
 from bot.services.context import Viewer, Work
 from bot.store.links import Link
 from bot.store.outbox import Notice
+from domain.drills import Bias
 from domain.errors import Choice, DomainError
 from domain.people import Identity, Person
 
@@ -87,9 +88,11 @@ def _merge(viewer: Viewer, other: Person) -> None:
         high_first=mine.high_first or theirs.high_first,
         daily=mine.daily or theirs.daily,
         reminders=mine.reminders and theirs.reminders,
+        drills=mine.drills or theirs.drills,
         public_name=mine.public_name and theirs.public_name,
     )
     subscriptions.plan_prompt(viewer, viewer.person)
+    drill_record.note_strengths(viewer, me.id, list(Bias))
     _recompute(viewer, answered)
 
 

@@ -5,6 +5,7 @@ from datetime import datetime
 import sqlalchemy as sa
 
 from bot.store import tables
+from bot.store.drill_tables import drill_strength
 from bot.store.outbox import place
 from bot.store.rows import Rows
 from bot.store.tables import act, answer, card, identity, peek, person, question, role, score, space
@@ -14,6 +15,7 @@ _ONCE_EACH = (
     (role, role.c.space_id),
     (peek, peek.c.question_id),
     (tables.enrolment, tables.enrolment.c.assignment_id),
+    (drill_strength, drill_strength.c.bias),
 )
 
 

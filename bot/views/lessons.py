@@ -1,5 +1,7 @@
 """Short lessons, for /help."""
 
+from bot.views.bias_lessons import BIAS_LESSONS
+
 LESSONS: dict[str, tuple[str, ...]] = {
     "percentiles": (
         "For a number or a date, give three estimates instead of one.",
@@ -112,3 +114,4 @@ LESSONS: dict[str, tuple[str, ...]] = {
         "the close, and with hide:no everybody does. Resolution shows everything.",
     ),
 }
+LESSONS |= {name: (*LESSONS.get(name, ()), *more) for name, more in BIAS_LESSONS.items()}

@@ -7,7 +7,7 @@ from random import Random
 
 from domain.drills.items import Domain, Item, Wanted
 from domain.drills.stories import pick
-from domain.drills.stories.quantities import QUANTITIES
+from domain.drills.stories.quantities import QUANTITIES, Quantity
 from domain.drills.telling import Telling
 
 SMALLEST, LARGEST = 200, 50_000
@@ -16,7 +16,7 @@ _ANCHOR_POWERS = (2, 5)  # of ten, and the same for every story, so an anchor te
 
 def anchoring(telling: Telling, domain: Domain, seed: int, random: Random) -> Item:
     anchor = int(float(f"{10 ** random.uniform(*_ANCHOR_POWERS):.2g}"))
-    title, facts, asked, truth, working = _quantity(telling, domain, seed, random)
+    story, facts, truth, working = _quantity(telling, domain, seed, random)
     if not telling.control:
         facts = f"{_drawn(telling, anchor)} {facts}"
     cue = telling.cue(
@@ -30,10 +30,10 @@ def anchoring(telling: Telling, domain: Domain, seed: int, random: Random) -> It
             f"Never mind the details. You cannot go far wrong with {anchor:,}.",
         ),
     )
-    question = f"{asked} {telling.either('Estimate it', 'Give your best guess')}, in your head."
+    question = telling.either("Estimate the answer in your head.", "Give your best guess, unaided.")
     return telling.item(
-        title,
-        telling.prompt(facts, cue, question, Wanted.NUMBER),
+        story.title,
+        telling.prompt(facts, cue, question, Wanted.NUMBER, unit=story.unit),
         rational=truth,
         lure=anchor,
         working=f"{working} The {anchor:,} was random.",
@@ -42,7 +42,7 @@ def anchoring(telling: Telling, domain: Domain, seed: int, random: Random) -> It
 
 def overconfidence(telling: Telling, domain: Domain, seed: int, random: Random) -> Item:
     # Shifted, so that the same seed tells another story than it does for anchoring.
-    title, facts, asked, truth, working = _quantity(telling, domain, seed + 1, random)
+    story, facts, truth, working = _quantity(telling, domain, seed + 1, random)
     cue = telling.cue(
         telling.either("It is only arithmetic.", "Every fact that you need is there."),
         telling.either(
@@ -55,11 +55,11 @@ def overconfidence(telling: Telling, domain: Domain, seed: int, random: Random) 
         ),
     )
     how = telling.either(
-        "In your head, find a low and a high figure that you are 90% sure it lies between.",
+        "In your head, find a low and a high figure that you are 90% sure the answer lies between.",
         "Without a calculator, give a range that has nine chances in ten of holding the answer.",
     )
-    prompt = telling.prompt(facts, cue, f"{asked} {how}", Wanted.RANGE)
-    return telling.item(title, prompt, rational=truth, working=working)
+    prompt = telling.prompt(facts, cue, how, Wanted.RANGE, unit=story.unit)
+    return telling.item(story.title, prompt, rational=truth, working=working)
 
 
 def _drawn(telling: Telling, anchor: int) -> str:
@@ -71,12 +71,12 @@ def _drawn(telling: Telling, anchor: int) -> str:
 
 def _quantity(
     telling: Telling, domain: Domain, seed: int, random: Random
-) -> tuple[str, str, str, float, str]:
+) -> tuple[Quantity, str, float, str]:
     story = pick(QUANTITIES, domain, seed)
     while True:
         numbers = [random.choice(each) for each in story.numbers]
         truth = round(story.truth(*numbers))
         if SMALLEST <= truth <= LARGEST:
             break
-    facts, _, asked = telling.either(*story.wordings).format(*numbers).rpartition(". ")
-    return story.title, f"{facts}.", asked, truth, f"{story.working.format(*numbers)}: {truth:,}."
+    facts = telling.either(*story.wordings).format(*numbers)
+    return story, facts, truth, f"Working: {story.working.format(*numbers)}."

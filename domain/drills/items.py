@@ -55,6 +55,7 @@ class Prompt:
     text: str
     wanted: Wanted = Wanted.PROBABILITY
     parts: tuple[str, ...] = ()
+    unit: str | None = None
 
     @property
     def size(self) -> int:
@@ -107,7 +108,7 @@ class Item:
             data["hint"] and Hint(data["hint"]),
             data["title"],
             tuple(
-                Prompt(each["text"], Wanted(each["wanted"]), tuple(each["parts"]))
+                Prompt(each["text"], Wanted(each["wanted"]), tuple(each["parts"]), each.get("unit"))
                 for each in data["prompts"]
             ),
             data["rational"],

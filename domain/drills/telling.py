@@ -51,6 +51,7 @@ class Telling:
         question: str,
         wanted: Wanted = Wanted.PROBABILITY,
         parts: tuple[str, ...] = (),
+        unit: str | None = None,
     ) -> Prompt:
         lines = [
             f"{facts} {cue}".strip(),
@@ -58,7 +59,7 @@ class Telling:
             question,
             *(f"{place}) {part}" for place, part in zip("abcdef", parts, strict=False)),
         ]
-        return Prompt("\n".join(lines), wanted, parts)
+        return Prompt("\n".join(lines), wanted, parts, unit)
 
     def item(
         self,

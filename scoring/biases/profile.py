@@ -54,12 +54,27 @@ def of_person(trials: Sequence[Trial], human_rate: float | None = None) -> Profi
     Only an item's first trial enters the pull, since feedback came before the repeat.
     """
     firsts = _firsts(trials)
-    found = pull_of(firsts) if len(firsts) >= FEWEST else None
+    count, found = _cued(firsts), verdict(firsts)
     if found is None:
-        return Profile(len(firsts), len(trials))
-    profile = Profile(len(firsts), len(trials), found, strength=_clipped(found.value))
+        return Profile(count, len(trials))
+    profile = Profile(count, len(trials), found, strength=_clipped(found.value))
     profile = _with_cells(profile, levelled(firsts), control=0, by_score=False)
     return _with_rest(profile, trials, human_rate)
+
+
+def verdict(trials: Sequence[Trial]) -> Pull | None:
+    """Return a person's pull for one bias, which says whether it is flagged."""
+    firsts = _firsts(trials)
+    return pull_of(firsts) if _cued(firsts) >= FEWEST else None
+
+
+def strength_of(trials: Sequence[Trial]) -> float | None:
+    """Return `of_person(trials).strength` alone, which is far quicker."""
+    firsts = _firsts(trials)
+    if _cued(firsts) < FEWEST:
+        return None
+    x, y = np.array([(each.x, each.y) for each in levelled(firsts)]).T
+    return _clipped(float(x @ y / (x @ x))) if x @ x > 1e-9 else None
 
 
 def of_model(trials: Sequence[Trial], human_rate: float | None = None) -> Profile:
@@ -87,7 +102,7 @@ def pooled(biases: Iterable[Sequence[Trial]]) -> Profile:
         own = [replace(each, item=(place, each.item)) for each in trials]
         every += own
         firsts = _firsts(own)
-        if len(firsts) >= FEWEST and (found := pull_of(firsts)) and found.flagged:
+        if (found := verdict(firsts)) and found.flagged:
             biased += levelled(firsts)
     profile = Profile(len(biased), len(every), cell_pull(biased))
     return _with_rest(_with_cells(profile, biased, control=0, by_score=False), every, None)
@@ -152,6 +167,10 @@ def _firsts(trials: Sequence[Trial]) -> list[Trial]:
     for each in trials:
         firsts.setdefault(each.item, each)
     return list(firsts.values())
+
+
+def _cued(trials: Sequence[Trial]) -> int:
+    return sum(each.intensity is not None for each in trials)
 
 
 def _mean(trials: Sequence[Trial], *, by_score: bool) -> float | None:

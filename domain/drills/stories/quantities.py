@@ -1,4 +1,4 @@
-"""Quantities to estimate. Each has two wordings, whose last sentence is the question."""
+"""Quantities to estimate. Each has two wordings."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -13,6 +13,7 @@ class Quantity(NamedTuple):
     numbers: tuple[Sequence[int], ...]
     truth: Callable[..., float]
     working: str
+    unit: str | None = None
 
 
 QUANTITIES = {
@@ -28,6 +29,7 @@ QUANTITIES = {
             (range(150, 950, 25), range(4, 12), range(18, 46)),
             lambda start, rate, years: start * (1 + rate / 100) ** years,
             "{0}, grown by {1}% {2} times over",
+            "$",
         ),
         Quantity(
             "The mosaic table",
@@ -39,7 +41,8 @@ QUANTITIES = {
             ),
             (range(65, 165, 5), range(7, 28)),
             lambda across, tile: math.pi * (5 * across / tile) ** 2,
-            "The circle's area divided by a tile's",
+            "the circle's area divided by a tile's",
+            "tiles",
         ),
         Quantity(
             "The paddling pool",
@@ -52,6 +55,7 @@ QUANTITIES = {
             (range(170, 560, 10), range(25, 95, 5)),
             lambda across, deep: math.pi * (across / 2) ** 2 * deep / 1000,
             "π times the radius squared, times the depth",
+            "litres",
         ),
     ),
     Domain.PROFESSIONAL: (
@@ -66,6 +70,7 @@ QUANTITIES = {
             (range(40, 400, 10), range(7, 19), range(14, 37)),
             lambda start, rate, months: start * (1 + rate / 100) ** months,
             "{0}, grown by {1}% {2} times over",
+            "users",
         ),
         Quantity(
             "The interview panel",
@@ -77,7 +82,8 @@ QUANTITIES = {
             ),
             (range(11, 28), range(3, 7)),
             math.comb,
-            "The ways to choose {1} from {0}",
+            "the ways to choose {1} from {0}",
+            "panels",
         ),
         Quantity(
             "The shrinking backlog",
@@ -90,6 +96,7 @@ QUANTITIES = {
             (range(20, 95, 5), range(6, 17), range(12, 33)),
             lambda start, rate, weeks: 1000 * start * (1 - rate / 100) ** weeks,
             "{0},000, cut by {1}% {2} times over",
+            "files",
         ),
     ),
     Domain.SOCIAL: (
@@ -104,6 +111,7 @@ QUANTITIES = {
             (range(17, 90), range(3, 9)),
             lambda people, times: math.comb(people, 2) * times,
             "{0} people make {0} × ({0} − 1) / 2 pairs, {1} times over",
+            "clinks",
         ),
         Quantity(
             "The rumour",
@@ -116,6 +124,7 @@ QUANTITIES = {
             (range(3, 13), range(25, 70, 5), range(10, 25)),
             lambda start, rate, days: start * (1 + rate / 100) ** days,
             "{0}, grown by {1}% {2} times over",
+            "people",
         ),
         Quantity(
             "The packed square",
@@ -127,7 +136,8 @@ QUANTITIES = {
             ),
             (range(35, 165, 5), range(12, 34)),
             lambda across, packed: math.pi * (across / 2) ** 2 * packed / 10,
-            "The circle's area times the density",
+            "the circle's area times the density",
+            "people",
         ),
     ),
     Domain.TEMPORAL: (
@@ -142,6 +152,7 @@ QUANTITIES = {
             (range(35, 135, 5), range(185, 240, 5), range(13, 42)),
             lambda minutes, days, years: minutes * days * years / 60,
             "{0} × {1} × {2} / 60",
+            "hours",
         ),
         Quantity(
             "The piano practice",
@@ -154,6 +165,7 @@ QUANTITIES = {
             (range(7, 28), range(2, 6), range(23, 75)),
             lambda first, more, days: days * (first + more * (days - 1) / 2),
             "{2} days times the mean of the first and the last",
+            "minutes",
         ),
         Quantity(
             "The dripping tap",
@@ -165,6 +177,7 @@ QUANTITIES = {
             (range(7, 48), range(9, 60)),
             lambda rate, weeks: rate * weeks * 10.08,
             "{0} millilitres × 10,080 minutes a week × {1}",
+            "litres",
         ),
     ),
     Domain.RISK: (
@@ -179,6 +192,7 @@ QUANTITIES = {
             (range(250, 950, 50), range(2, 7), range(24, 73, 6)),
             lambda start, rate, months: start * (1 + rate / 100) ** months,
             "{0}, grown by {1}% {2} times over",
+            "$",
         ),
         Quantity(
             "The warm buffet",
@@ -191,6 +205,7 @@ QUANTITIES = {
             (range(3, 30), range(22, 58), range(3, 8)),
             lambda start, gap, hours: start * 2 ** (60 * hours / gap),
             "{0}, doubled every {1} minutes for {2} hours",
+            "bacteria",
         ),
         Quantity(
             "The long shot",

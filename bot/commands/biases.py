@@ -1,0 +1,47 @@
+"""A person's bias profile."""
+
+from bot.arguments import space_key
+from bot.declaration import Topic, command
+from bot.messages import Reply
+from bot.parsing.drills import read_bias
+from bot.services import access, drill_record
+from bot.services.context import Context
+from bot.views import biases as view
+from domain.drills import LESSONS, Bias
+from scoring.biases.profile import of_person, pooled
+
+
+@command(
+    "biases",
+    topic=Topic.SCORES,
+    usage="[bias] [in:space]",
+    examples=("/biases", "/biases anchoring"),
+    writes=False,
+    heavy=True,
+    secret=True,
+)
+def biases(ctx: Context, arguments: str) -> Reply:
+    """See which biases pull your drill answers, and how sure that is.
+
+    A bias has no figure before 8 items, and a provisional one before 24. Name a bias for all its
+    metrics. You are compared with a channel once five others there have drilled that bias; in:
+    picks the channel. Nobody else sees your profile.
+    """
+    name, rest = space_key(arguments)
+    only = read_bias(rest, "/biases") if rest else None
+    spaces = [access.space_named(ctx, name, f"/biases {rest}")] if name else []
+    asks = ctx.tx.drills.answered(ctx.person.id, Bias)
+    if not asks:
+        return view.nothing_yet(only)
+    record = drill_record.trials(asks)
+    spaces = spaces or ([ctx.here] if ctx.here.is_channel else access.spaces_of(ctx))
+    teams = drill_record.teams(ctx, spaces)
+    profiles = {
+        bias: of_person(trials, teams[bias].median if bias in teams else LESSONS[bias].human_rate)
+        for bias, trials in record.items()
+    }
+    waiting = ctx.tx.drills.waiting(ctx.person.id)
+    twins = [each.item.bias for each in waiting if each.second_twin and not each.repeat]
+    if only:
+        return view.one(only, profiles[only], teams.get(only), twins.count(only))
+    return view.overview(profiles, pooled(record.values()), teams, len(twins))

@@ -1,0 +1,93 @@
+"""Finding a person's own forecasts for hindsight items."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from bot.services import access
+from bot.services.context import Viewer
+from domain.answers import Probabilities, latest, standing
+from domain.drills.asks import Ask, first_ask
+from domain.drills.dealing import Deal
+from domain.drills.recall import recall
+from domain.questions import Kind, Question
+
+# Sooner, there is nothing to misremember: the notice of a result repeats the forecast.
+FORECAST_RESTS, RESULT_RESTS = timedelta(days=3), timedelta(days=1)
+OPEN_EVERY = 4  # items on open questions, which measure plain forgetting
+_MOST_LOOKED_AT = 200
+
+
+@dataclass(frozen=True)
+class Memory:
+    question: Question
+    option: int
+    forecast: float
+    happened: bool | None
+
+
+def memories(viewer: Viewer) -> tuple[list[Memory], list[Memory]]:
+    """Return the forecasts that could be recalled, oldest first: the resolved, then the open."""
+    tx, me = viewer.tx, viewer.person.id
+    ids = tx.drills.unrecalled(me, viewer.now - FORECAST_RESTS, _MOST_LOOKED_AT)
+    questions = {each.id: each for each in tx.questions.many(ids)}
+    spaces = tx.spaces.many({each.space_id for each in questions.values()})
+    visible = {each.id for each in spaces.values() if access.belongs(viewer, each)}
+    found = [
+        memory
+        for each in reversed(ids)
+        if questions[each].space_id in visible and (memory := _memory(viewer, questions[each]))
+    ]
+    return (
+        [each for each in found if each.happened is not None and _has_rested(viewer, each)],
+        [each for each in found if each.happened is None],
+    )
+
+
+def ask_about(memory: Memory, dealt: Deal) -> Ask:
+    question = memory.question
+    item, reworded = (
+        recall(
+            label=str(question.reference),
+            text=question.text,
+            option=None if question.kind is Kind.YESNO else question.options[memory.option],
+            forecast=memory.forecast,
+            happened=memory.happened,
+            intensity=dealt.intensity,
+            hint=dealt.hint,
+            reworded=again,
+        )
+        for again in (False, True)
+    )
+    return first_ask(dealt, item, reworded, question.id)
+
+
+def still_holds(viewer: Viewer, ask: Ask) -> bool:
+    """Say whether its question may still be seen, with the same forecast and outcome."""
+    if ask.question_id is None:
+        return True
+    question = access.find(viewer, ask.question_id)
+    memory = _memory(viewer, question) if question else None
+    stored = (ask.item.rational, ask.item.lure)
+    return memory is not None and (memory.forecast, memory.happened) == stored
+
+
+def _memory(viewer: Viewer, question: Question) -> Memory | None:
+    if question.kind.continuous or question.voided or question.training:
+        return None
+    me = viewer.person.id
+    held = latest(standing(question, viewer.tx.answers.to(question.id, me))).get(me)
+    if held is None or not isinstance(held.values, Probabilities):
+        return None
+    stated = {at: float(p) for at, p in enumerate(held.values.each) if p is not None}
+    # Their favourite, not the winner: the outcome must not choose what is asked.
+    option = 0 if question.kind is Kind.YESNO else max(stated, key=stated.__getitem__)
+    if question.kind is Kind.MULTI:
+        happened = question.settled.get(option)
+    else:
+        happened = question.outcomes[0].option == option if question.resolved else None
+    return Memory(question, option, stated[option], happened)
+
+
+def _has_rested(viewer: Viewer, memory: Memory) -> bool:
+    told = max(each.entered_at for each in memory.question.standing_resolutions)
+    return viewer.now - told >= RESULT_RESTS

@@ -1,0 +1,114 @@
+"""A drill's items, and the feedback at its end."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.messages import Bold, Button, Line, Reply, line
+from bot.parsing.drills import how_to_answer, show_values
+from bot.services import drill_record, drilling
+from bot.services.context import Viewer
+from bot.views.parts import body, rows, say
+from domain.drills import LESSONS, Bias, Prompt, Wanted, mark
+from domain.drills.asks import TWIN_AFTER, Ask, Stage
+from scoring.wording import counted
+
+SURENESS = Prompt("")
+_CHANCES = (5, 10, 20, 30, 40, 50, 60, 70, 80, 90, 95)
+_INTRODUCTION = (
+    "Answer in your head, as you would in life. The answers and the cures come at the end, and "
+    "none of this touches your calibration score."
+)
+_NOTABLE = 0.25  # of the way to the lure
+
+
+def next_step(viewer: Viewer, lead: str | None = None) -> Reply:
+    """Put the next item or sureness question, or end the drill."""
+    run = drilling.under_way(viewer)
+    ask = next((each for each in run if each.awaits), None)
+    if ask is None:
+        return feedback(viewer, drilling.finish(viewer), lead)
+    drilling.await_answer(viewer, ask)
+    place = Bold(f"Drill, {run.index(ask) + 1} of {len(run)}")
+    prompt = SURENESS if ask.stage is Stage.RATING else ask.prompt
+    text = [ask.item.sureness] if ask.stage is Stage.RATING else prompt.text.split("\n")
+    opening = _INTRODUCTION if ask == run[0] and ask.stage is Stage.QUEUED else None
+    # Buttons for a quantity would be anchors.
+    taps = _CHANCES if prompt.wanted is Wanted.PROBABILITY else ()
+    return Reply(
+        body(lead, opening, line() if lead or opening else None, line(place), *text)
+        + body(how_to_answer(prompt)),
+        rows(Button(f"{each}%", f"{ask.command} {each}%") for each in taps)
+        + rows([Button("Stop", "/drill stop")]),
+    )
+
+
+def feedback(viewer: Viewer, answered: Sequence[Ask], lead: str | None = None) -> Reply:
+    again = Button("Another drill", "/drill")
+    if not answered:
+        return say(lead or "Drill stopped.", "Nothing was answered.", buttons=[again])
+    biases = list(dict.fromkeys(each.item.bias for each in answered))
+    record = drill_record.completed(viewer.tx.drills.answered(viewer.person.id, biases))
+    wholes = {(parts[0].key, parts[0].repeat): parts for parts in record}
+    blocks = [line(Bold("How you did"))]
+    for place, ask in enumerate(answered, 1):
+        name = LESSONS[ask.item.bias].name.lower() + (", asked again" if ask.repeat else "")
+        result = _result(wholes[ask.key, ask.repeat]) if ask.completes else _half(ask)
+        blocks.append(line(Bold(f"{place}. {ask.item.title}"), f" ({name}). {result}"))
+    blocks += [line(), line(Bold("The cure" if len(biases) == 1 else "The cures"))]
+    blocks += [line(f"• {LESSONS[each].name}: {LESSONS[each].cure}") for each in biases]
+    if len(biases) == 1 and len(answered) > 1:
+        again = Button("Another drill", f"/drill {biases[0]}")
+    buttons = [again, Button("My biases", "/biases")]
+    offer = _offer(viewer)
+    buttons += [Button("Send follow-ups daily", "/drill daily")] if offer else []
+    return say(lead, line() if lead else None, *blocks, *offer, buttons=buttons)
+
+
+def with_follow_ups(viewer: Viewer, prompt: Reply) -> Reply:
+    """Add the twins and repeats that are due to a daily prompt."""
+    due = drilling.due(viewer)
+    if not due:
+        return prompt
+    news = f"From your bias drills: {counted(len(due), 'follow-up')} to answer."
+    return replace(
+        prompt,
+        body=prompt.body + body(line(), news),
+        buttons=prompt.buttons + rows([Button("Drill follow-ups", "/drill due")]),
+    )
+
+
+def _offer(viewer: Viewer) -> list[Line]:
+    preferences = viewer.person.preferences
+    if (preferences.drills and preferences.daily) or not viewer.tx.drills.waiting(viewer.person.id):
+        return []
+    note = "Some items come back in other words. They join later drills, or your daily prompt."
+    return [line(), line(note)]
+
+
+def _half(ask: Ask) -> str:
+    days = TWIN_AFTER[ask.item.bias].days
+    return f"Noted. It has a twin, due in {days} days, and then I will compare the two."
+
+
+def _result(parts: Sequence[Ask]) -> str:
+    item, answers = parts[0].item, [each.stated or () for each in parts]
+    said = [show_values(each, one.prompt) for each, one in zip(answers, parts, strict=True)]
+    marked = mark(item, answers)
+    if item.bias is Bias.FRAMING:
+        verdict = "Consistent." if marked.close else "They should match."
+        return f"{item.working} You said {said[0]} to the first, {said[1]} to the second. {verdict}"
+    if item.bias is Bias.UNPACKING:
+        told = f"You gave the whole {said[0]}, and its parts {said[1]} = {sum(answers[1]):.0%}."
+        return f"{told} {'Consistent.' if marked.close else item.working}"
+    rational = item.rational or 0
+    if item.bias is Bias.OVERCONFIDENCE:
+        verdict = "missed" if marked.score else "held"
+        return f"Your range, {said[0]}, {verdict} the answer, {rational:,.0f}. {item.working}"
+    lured = item.lure is not None and marked.x * marked.y > _NOTABLE * marked.x**2
+    if item.bias is Bias.HINDSIGHT:
+        verdict = " Your memory moved towards the outcome." if lured and not marked.close else ""
+        forecast = show_values((rational,), parts[0].prompt)
+        return f"You recalled {said[0]}; your forecast was {forecast}.{verdict}"
+    right = f"{rational:,.0f}" if item.bias is Bias.ANCHORING else f"{rational:.0%}"
+    verdict = "Close. " if marked.close else "That leans towards the lure. " if lured else ""
+    return f"You said {said[0]}; the rational answer is {right}. {verdict}{item.working}"
