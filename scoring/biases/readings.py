@@ -1,6 +1,7 @@
 """What the size of a bias means beside each other metric. A doubtful reading is left out."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from scoring.biases.metrics import GAP
@@ -42,7 +43,7 @@ def _roots(profile: Profile) -> Reading | None:
         return Reading("BCI", "deep-rooted", "It shows about equally in every domain tried.")
     ranked = sorted(profile.domains, key=lambda each: each[1].value)
     (least, low), (most, high) = ranked[0], ranked[-1]
-    if profile.bci.value < _HIGH and _exceeds(high, low, looks=len(pulls) * (len(pulls) - 1)):
+    if profile.bci.value < _HIGH and _stand_apart(high, low, pulls):
         return Reading("BCI", "context-bound", f"It is stronger in {most} than in {least} stories.")
     return None
 
@@ -85,8 +86,17 @@ def _risk(profile: Profile) -> Reading | None:
     return None
 
 
-def _exceeds(larger: Pull, smaller: Pull, *, share: float = 1, looks: int = 1) -> bool:
-    """Say whether one pull is above a share of another, at 5% over all the looks."""
+def _stand_apart(high: Pull, low: Pull, among: Sequence[Pull]) -> bool:
+    """Say whether two of several pulls differ, at 5% over every pair, with their noise pooled."""
+    freedom = sum(each.count - 1 for each in among)
+    variance = sum((each.count - 1) * each.count * each.error**2 for each in among) / freedom
+    error = math.sqrt(variance * (1 / high.count + 1 / low.count))
+    looks = len(among) * (len(among) - 1)
+    return high.value - low.value > student(freedom, 1 - 0.05 / looks) * error
+
+
+def _exceeds(larger: Pull, smaller: Pull, *, share: float = 1) -> bool:
+    """Say whether one pull is above a share of another, at one-sided 5%."""
     error = math.hypot(larger.error, share * smaller.error)
     freedom = larger.count + smaller.count - 2
-    return larger.value - share * smaller.value > student(freedom, 1 - 0.05 / looks) * error
+    return larger.value - share * smaller.value > student(freedom, 0.95) * error

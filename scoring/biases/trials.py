@@ -45,7 +45,7 @@ def levelled(trials: Sequence[Trial]) -> list[Trial]:
         x, y = apart_from(context, x), apart_from(context, y)
     if trials[0].whole is not None:
         # Dividing each pair by its own noisy whole would make a pull out of noise.
-        y = y / max(float(np.mean([each.whole or 0 for each in trials])), 0.05)
+        y = y / _mean_whole(trials)
     size = float(np.sqrt(np.mean(x**2)))
     if size > 1e-6:
         x, y = x / size, y / size
@@ -60,7 +60,13 @@ def pull_of(trials: Sequence[Trial]) -> Pull | None:
     if trials and trials[0].ranged:
         return range_pull([1 - each.score for each in trials], [each.item for each in trials])
     fitted = 2 if trials and trials[0].context is not None else 0
-    return cell_pull(levelled(trials), fitted=fitted)
+    found = cell_pull(levelled(trials), fitted=fitted)
+    if found and trials[0].whole is not None:
+        # A small part can be overstated by more than it can be understated, so noise alone
+        # inflates a sum of parts, by up to about the variance of its gap from the whole.
+        allowance = float(np.var([each.y for each in trials])) / _mean_whole(trials)
+        return replace(found, low=found.low - allowance)
+    return found
 
 
 def cell_pull(trials: Sequence[Trial], *, fitted: int = 0) -> Pull | None:
@@ -78,3 +84,7 @@ def grouped(
         if (name := key(each)) is not None:
             groups[name].append(each)
     return dict(groups)
+
+
+def _mean_whole(trials: Sequence[Trial]) -> float:
+    return max(float(np.mean([each.whole or 0 for each in trials])), 0.05)
