@@ -1,17 +1,16 @@
 """The connection to the Bot API, and its faults in the bot's own terms."""
 
-import json
 import logging
 import re
 import warnings
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Container, Sequence
 from datetime import timedelta
 from typing import Any, TypeVar
 
 from telegram import Bot, Update, error
-from telegram.request import HTTPXRequest
 from telegram.warnings import PTBDeprecationWarning
 
+from adapters.telegram.transport import READ_SECONDS, Transport
 from bot.ports import MovedError, PassingError, RejectedError, SetupError, UnreachableError
 
 log = logging.getLogger(__name__)
@@ -37,32 +36,6 @@ class ConflictError(PassingError):
     """Something else is receiving this bot's updates."""
 
 
-class _Request(HTTPXRequest):
-    @staticmethod
-    def parse_json_payload(payload: bytes) -> dict[str, Any]:
-        """Unlike the library's own, log no payload, and survive an update that it cannot read."""
-        try:
-            answer = json.loads(payload.decode("utf-8", "replace"))
-        except ValueError:
-            answer = None
-        if not isinstance(answer, dict):
-            raise error.TelegramError("The answer is not from a Bot API server")
-        if isinstance(answer.get("result"), list):
-            answer["result"] = [_readable(item) for item in answer["result"]]
-        return answer
-
-
-def _readable(item: Any) -> Any:
-    """Empty an update that is newer than the library, or it would block all those behind it."""
-    if isinstance(item, dict) and "update_id" in item:
-        try:
-            Update.de_json(item, None)
-        except Exception:
-            log.warning("Skipped Telegram update %s, which could not be read", item["update_id"])
-            return {"update_id": item["update_id"]}
-    return item
-
-
 def connect(token: str, api_url: str | None) -> Bot:
     """Build the client, which makes no request yet."""
     token = token.strip()
@@ -74,20 +47,12 @@ def connect(token: str, api_url: str | None) -> Bot:
     root = (api_url or API_URL).strip().rstrip("/")
     if not re.fullmatch(r"https?://[^\s{}]+", root):
         raise SetupError("LIKELIER_TELEGRAM_API_URL must be an http:// or https:// address.")
-    # Below this level they log the address of each call, which holds the token, and its text.
-    for name in ("httpx", "httpcore", "telegram"):
-        logging.getLogger(name).setLevel(logging.WARNING)
+    # Below this level it logs the address of each call, which holds the token, and its text.
+    logging.getLogger("telegram").setLevel(logging.WARNING)
     # We take either type.
     warnings.filterwarnings("ignore", ".*`retry_after`", PTBDeprecationWarning)
-    request = _Request(
-        connection_pool_size=64,
-        connect_timeout=10,
-        # A send that times out may have arrived, and its retry would show twice.
-        read_timeout=20,
-        write_timeout=20,
-        media_write_timeout=120,
-        pool_timeout=10,
-    )
+    warnings.filterwarnings("ignore", "Please use .* instead of .Bot.do_api_request")
+    request = Transport(root)
     return Bot(
         token,
         base_url=f"{root}/bot",
@@ -110,6 +75,39 @@ async def call(request: Awaitable[T]) -> T:
     raise ours
 
 
+async def send_plainly(bot: Bot, **arguments: Any) -> int:
+    """Send a message and return its id. `send_message` would spend as long again on objects."""
+
+    async def send() -> int:
+        return int((await bot.do_api_request("sendMessage", arguments))["message_id"])
+
+    return await call(send())
+
+
+async def fetch_updates(
+    bot: Bot, offset: int | None, seconds: int, wanted: Sequence[str], known: Container[int]
+) -> list[Update]:
+    """Long-poll, leaving out the updates that are `known`."""
+
+    async def fetch() -> list[Update]:
+        arguments = {"offset": offset, "timeout": seconds, "allowed_updates": wanted}
+        found = await bot.do_api_request(
+            "getUpdates", arguments, read_timeout=READ_SECONDS + seconds
+        )
+        return [read_update(each, bot) for each in found if each["update_id"] not in known]
+
+    return await call(fetch())
+
+
+def read_update(data: dict[str, Any], bot: Bot) -> Update:
+    """One that is newer than the library is left empty, or it would block those behind it."""
+    try:
+        return Update.de_json(data, bot)
+    except Exception:
+        log.warning("Skipped Telegram update %s, which could not be read", data["update_id"])
+        return Update(data["update_id"])
+
+
 def says(fault: Exception, *phrases: str) -> bool:
     """Telegram tells its refusals apart only by their wording."""
     return any(phrase in str(fault).lower() for phrase in phrases)
@@ -126,7 +124,7 @@ def _translated(fault: error.TelegramError) -> Exception:
     # A proxy's error page may quote the address that was asked for.
     reason = " ".join(_TOKEN_IN_URL.sub("bot…", fault.message).split())[:200]
     match fault:
-        case error.InvalidToken():
+        case error.InvalidToken() | error.EndPointNotFound():
             return TokenError("Telegram refused LIKELIER_TELEGRAM_TOKEN")
         case error.RetryAfter(retry_after=wait):
             seconds = wait.total_seconds() if isinstance(wait, timedelta) else wait

@@ -7,7 +7,7 @@ from functools import partial
 from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup, LinkPreviewOptions, Message
 from telegram.constants import ParseMode
 
-from adapters.telegram.api import call, says
+from adapters.telegram.api import call, says, send_plainly
 from adapters.telegram.rendering import Page, Upload, render
 from bot.messages import Address, Outgoing
 from bot.ports import Part, RejectedError
@@ -42,12 +42,13 @@ def parts(bot: Bot, message: Outgoing) -> list[Part]:
 
 async def _post(bot: Bot, to: Address, page: Page) -> str:
     send = partial(
-        bot.send_message,
-        _chat(to),
-        page.html,
+        send_plainly,
+        bot,
+        chat_id=_chat(to),
+        text=page.html,
         parse_mode=ParseMode.HTML,
-        link_preview_options=_NO_PREVIEW,
-        reply_markup=_keyboard(page),
+        link_preview_options={"is_disabled": True},
+        reply_markup={"inline_keyboard": page.keyboard} if page.keyboard else None,
     )
     return await _in_topic(to, send)
 
@@ -77,10 +78,13 @@ async def _edit(bot: Bot, to: Address, page: Page, message_id: str) -> str | Non
 
 
 async def _upload(bot: Bot, to: Address, upload: Upload) -> str | None:
-    file = upload.file
+    async def send(method: Callable[..., Awaitable[Message]], **topic: int) -> int:
+        file = upload.file
+        return (await call(method(_chat(to), file.content, filename=file.name, **topic))).message_id
+
     for method in (bot.send_photo, bot.send_document) if upload.as_photo else (bot.send_document,):
         try:
-            return await _in_topic(to, partial(method, _chat(to), file.content, filename=file.name))
+            return await _in_topic(to, partial(send, method))
         except RejectedError as refusal:
             last = refusal
     if not upload.as_photo:
@@ -90,15 +94,15 @@ async def _upload(bot: Bot, to: Address, upload: Upload) -> str | None:
     return None
 
 
-async def _in_topic(to: Address, send: Callable[..., Awaitable[Message]]) -> str:
+async def _in_topic(to: Address, send: Callable[..., Awaitable[int]]) -> str:
     """Send to the topic if there is one, and to the chat itself if it is closed or deleted."""
     if to.thread:
         try:
-            return str((await call(send(message_thread_id=int(to.thread)))).message_id)
+            return str(await send(message_thread_id=int(to.thread)))
         except RejectedError as refusal:
             if not says(refusal, *_TOPIC_GONE):
                 raise
-    return str((await call(send())).message_id)
+    return str(await send())
 
 
 def _chat(to: Address) -> int:
