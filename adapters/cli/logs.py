@@ -1,23 +1,54 @@
-"""Logging to standard error, with tokens blotted out."""
+"""Logging to standard error, with no tokens and none of what people have typed."""
 
 import logging
 import re
-from collections.abc import Iterable
+import sys
+import threading
+import traceback
+from collections.abc import Iterable, Iterator
+from copy import copy
+from types import TracebackType
+from typing import Any
+from urllib.parse import parse_qs, unquote
 
 # Shapes as well as known values, for tokens that reach us some other way than the settings.
-_TOKENS = r"\d{5,}(?::|%3A)[\w-]{30,}|x(?:ox[a-z]|app)-[\w-]+|https://hooks\.slack\.com/\S+"
+_SHAPES = (
+    r"\d{5,}(?::|%3A)[\w-]{30,}",
+    r"x(?:ox[a-z]|app)-[\w-]+",
+    r"https://hooks\.slack\.com/\S+",
+    r"\bsk-[\w-]{16,}",
+    r"(?<=Bearer )[\w.~+/=-]{8,}",
+    r"(?i:(?<=secret-token: )|(?<=password=)|(?<=ticket=)|(?<=client_secret=))[^\s&'\"]+",
+    r"(?<=://)[^\s/:@]*:\S+(?=@)",  # a user and password in a URL
+    r"(?<= exception=).*",  # asyncio quotes the fault of a task that nobody waited for
+)
 SHORTEST_SECRET = 6
-CHATTY = ("alembic", "apscheduler", "httpx", "httpcore", "aiohttp.access")
+CHATTY = ("alembic", "apscheduler", "httpx", "httpcore", "aiohttp.access", "openai")
+
+# Any other fault may quote the text that it choked on, so only its kind and place are logged.
+_TELLING_KINDS = (AttributeError, ImportError, NameError, OSError, RecursionError)
+_TELLING_MODULES = ("bot.ports", "bot.store.faults", "psycopg", "sqlalchemy", "sqlite3")
+_QUOTED_VALUE = re.compile(r"(?<=: )[\"'].*")
+_FRAME = re.compile(r'^  File ".*", line \d+, in .*$', re.MULTILINE)
 
 
 class Redacting(logging.Formatter):
     def __init__(self, secrets: Iterable[str]) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
-        known = [re.escape(each) for each in secrets if len(each) >= SHORTEST_SECRET]
-        self._secret = re.compile("|".join([*known, _TOKENS]))
+        known = {part for each in secrets for part in _parts(each) if len(part) >= SHORTEST_SECRET}
+        longest_first = sorted(known, key=len, reverse=True)
+        self._secret = re.compile("|".join([*map(re.escape, longest_first), *_SHAPES]))
+
+    def blot(self, text: str) -> str:
+        return self._secret.sub("[secret]", text)
 
     def format(self, record: logging.LogRecord) -> str:
-        return self._secret.sub("[secret]", super().format(record))
+        record = copy(record)
+        record.exc_text = None  # another handler may have left its own wording
+        return self.blot(super().format(record))
+
+    def formatException(self, ei: Any) -> str:
+        return "\n".join(_traced(ei[1], set()))
 
 
 def start_logging(secrets: Iterable[str], level: int) -> None:
@@ -26,3 +57,41 @@ def start_logging(secrets: Iterable[str], level: int) -> None:
     logging.basicConfig(level=level, handlers=[handler], force=True)
     for name in CHATTY:
         logging.getLogger(name).setLevel(logging.WARNING)
+    # These would otherwise be printed as they are.
+    sys.excepthook = _log_uncaught
+    threading.excepthook = lambda hook: _log_uncaught(hook.exc_type, hook.exc_value, None)
+
+
+def _log_uncaught(
+    _kind: type[BaseException], error: BaseException | None, _trace: TracebackType | None
+) -> None:
+    logging.getLogger("likelier").critical("An unexpected fault", exc_info=error)
+
+
+def _parts(secret: str) -> Iterator[str]:
+    """A secret; and if it is a URL, its password as typed and as meant."""
+    yield secret.strip()
+    passwords = parse_qs(secret.partition("?")[2]).get("password", [])
+    if found := re.search(r"://[^:/@]*:(.*)@", secret):
+        # After a bare @ in it, the driver takes the rest for the host, and names that.
+        passwords += [found[1], unquote(found[1]), *found[1].split("@")]
+    # The usual name of the user and of the database is no secret, even as the password too.
+    yield from (each for each in passwords if each not in ("likelier", "postgres"))
+
+
+def _traced(error: BaseException | None, seen: set[int]) -> Iterator[str]:
+    if error is None or id(error) in seen:
+        return
+    seen.add(id(error))
+    if type(error).__name__ == "_RemoteTraceback":  # the worker process's, as one text
+        yield from _FRAME.findall(str(error))
+        return
+    earlier = error.__cause__ if error.__suppress_context__ else error.__context__
+    for each in (earlier, *(error.exceptions if isinstance(error, BaseExceptionGroup) else ())):
+        yield from _traced(each, seen)
+    yield "Traceback (most recent call last):"
+    yield from (frame.rstrip() for frame in traceback.format_tb(error.__traceback__))
+    name = type(error).__qualname__
+    if isinstance(error, _TELLING_KINDS) or type(error).__module__.startswith(_TELLING_MODULES):
+        name += ": " + _QUOTED_VALUE.sub("…", str(error).strip().partition("\n")[0])
+    yield name
