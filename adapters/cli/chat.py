@@ -14,6 +14,7 @@ from adapters.terminal.chat import Chat
 from adapters.terminal.clock import StillClock, read_time
 from adapters.terminal.screen import NAME, Screen
 from bot.ports import Clock, SetupError
+from bot.services import pruning
 from bot.services.stocking import stock_bank
 from bot.store.database import Store
 from scheduler.office import Office
@@ -37,6 +38,7 @@ def chat(settings: Settings, *, as_json: bool, still_at: str | None) -> None:
             )
 
         stock_bank(store)
+        store.write(lambda tx: pruning.plan(tx, clock()))
 
         def open_office(screen: Screen) -> Office:
             return Office(store, {NAME: screen}, policy, painter, clock, at_once=1, ai=teammate)

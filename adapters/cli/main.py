@@ -1,7 +1,10 @@
 """The entry point. Heavy imports stay inside the commands, so `--help` is quick."""
 
+import atexit
+import gc
 import json
 import sys
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -58,6 +61,30 @@ def serve() -> None:
     wiring.serve(load())
 
 
+@app.command()
+def setup() -> None:
+    """Ask for tokens and settings, check them, and save them in .env."""
+    from adapters.cli import setup as guide
+
+    guide.setup()
+
+
+@app.command()
+def doctor(
+    send: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="WHO",
+            help="Also send a test message and a chart: telegram:123, slack:U123 or slack:C123.",
+        ),
+    ] = None,
+) -> None:
+    """Check the database, tokens, feeds and model, and say how to mend what fails."""
+    from adapters.cli import doctor as checking
+
+    checking.doctor(send or [])
+
+
 app.command()(score)
 app.command()(audit)
 app.command()(backup)
@@ -90,14 +117,27 @@ def check_feeds() -> None:
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # or leaving spends a fifth of a second collecting modules
     try:
         sys.exit(app(standalone_mode=False))
-    except (DomainError, SetupError) as error:
+    except DomainError as error:
         _refuse(str(error))
+    except SetupError as error:
+        _refuse(_without_secrets(str(error)))
     except typer.TyperException as error:
         _refuse(f"{error.format_message()} See likelier --help.")
     except typer.Abort:
         sys.exit(1)
+
+
+def _without_secrets(message: str) -> str:
+    """A driver's reason can quote part of a URL."""
+    from adapters.cli.logs import Redacting
+    from adapters.cli.settings import load
+
+    with suppress(SetupError):
+        return Redacting(load().secrets).blot(message)
+    return message
 
 
 def _refuse(message: str) -> None:

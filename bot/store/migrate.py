@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -26,10 +27,11 @@ def configuration(connection: sa.Connection | None = None) -> Config:
     return config
 
 
-def revisions() -> list[str]:
+@cache  # listing them runs every migration's file
+def revisions() -> tuple[str, ...]:
     """Every schema that this release knows, oldest first."""
     scripts = ScriptDirectory.from_config(configuration())
-    return [each.revision for each in scripts.walk_revisions()][::-1]
+    return tuple(each.revision for each in scripts.walk_revisions())[::-1]
 
 
 def revision_of(connection: sa.Connection) -> str | None:

@@ -12,6 +12,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from bot.ports import SetupError
 from bot.store.engines import connect
 from bot.store.faults import first_line
+from scoring.wording import counted
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,10 @@ class Contents:
     revision: str
     people: int
     answers: int
+
+    def __str__(self) -> str:
+        people = "1 person" if self.people == 1 else f"{self.people:,} people"
+        return f"{people} and {counted(self.answers, 'answer')} (schema {self.revision})"
 
 
 def file_of(url: str) -> Path | None:
@@ -28,13 +33,14 @@ def file_of(url: str) -> Path | None:
 
 
 @contextmanager
-def connected(engine: sa.Engine, failure: str) -> Iterator[sa.Connection]:
+def connected(engine: sa.Engine, failure: str, cure: str = "") -> Iterator[sa.Connection]:
     """Connect once. A database's error becomes a `SetupError` that starts with `failure`."""
     try:
         with engine.connect() as connection:
             yield connection
     except (SQLAlchemyError, sqlite3.Error, engine.dialect.loaded_dbapi.Error) as error:
-        raise SetupError(f"{failure}: {first_line(error).rstrip('.')}.") from None
+        told = f"{failure}: {first_line(error).rstrip('.')}."
+        raise SetupError(f"{told} {cure}." if cure else told) from None
     finally:
         engine.dispose()
 
