@@ -11,10 +11,12 @@ import sqlalchemy as sa
 from bot.store.rows import Rows
 from bot.store.tables import identity, upload, upload_content
 
-_OURS = sa.select(identity.c.id).where(identity.c.platform.in_(sa.bindparam("platforms")))
+_OURS = sa.exists().where(
+    identity.c.id == upload.c.identity_id, identity.c.platform.in_(sa.bindparam("platforms"))
+)
 _NEXT_DUE = (
     upload.select()
-    .where(upload.c.due_at <= sa.bindparam("at"), upload.c.identity_id.in_(_OURS))
+    .where(upload.c.due_at <= sa.bindparam("at"), _OURS)
     .order_by(upload.c.due_at, upload.c.id)
     .limit(1)
 )
