@@ -39,9 +39,11 @@ __all__ = [
 def show_values(values: Values, question: Question, speaker: Speaker) -> str:
     """Return an answer in the friendliest form that reads back as exactly the same answer."""
     # An old answer may state an option that has been settled since.
-    unsettled = replace(question, resolutions=())
-    forms = list(_forms(values, question, speaker))
-    return next((f for f in forms if _reads_back(f, values, unsettled, speaker)), forms[-1])
+    unsettled = replace(question, resolutions=()) if question.resolutions else question
+    for form in _forms(values, question, speaker):
+        if _reads_back(form, values, unsettled, speaker):
+            break
+    return form
 
 
 def _forms(values: Values, question: Question, speaker: Speaker) -> Iterator[str]:

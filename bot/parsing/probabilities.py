@@ -21,6 +21,7 @@ from domain.questions import Kind, Question
 _TOLERANCE = Fraction(1, 100)
 # Keeps every stored fraction short enough to be typed back.
 _FINEST = 10**30
+_WHOLE_PERCENT = re.compile(r"(?:[1-9]?[0-9]|100)%?")
 _SPLIT = re.compile(r"\d{1,3}%?(?: ?[-/:] ?\d{1,3}%?)+")
 
 Stated = dict[int, Fraction]
@@ -28,6 +29,10 @@ Stated = dict[int, Fraction]
 
 def read_probabilities(text: str, question: Question, speaker: Speaker) -> Reading:
     """Read plain text such as `70`, `20 50 30` or `acme 70`."""
+    if question.kind is Kind.YESNO and _WHOLE_PERCENT.fullmatch(text):
+        # The commonest answer has one reading, so the others need not be tried.
+        yes = Fraction(int(text.removesuffix("%")), 100)
+        return Reading(Probabilities((yes, 1 - yes)))
     try:
         return _Reader(question, speaker).read(text)
     except UnreadableError as refusal:
