@@ -1,9 +1,11 @@
 """The outbox and the jobs as the scheduler sees them: what is due, and what became of it."""
 
-from collections.abc import Collection
-from datetime import datetime, timedelta
+from collections import deque
+from collections.abc import Collection, Mapping
+from datetime import UTC, datetime, timedelta
 
 from bot.catalogue import JOBS, NOTICES
+from bot.later import PREPARATIONS
 from bot.messages import Parcel, Reply
 from bot.ports import Clock
 from bot.runner import Runner
@@ -11,10 +13,13 @@ from bot.services import addressing, arrival, cards
 from bot.services.context import Viewer, Work
 from bot.store.cards import Card
 from bot.store.jobs import Job
-from bot.store.outbox import Letter, Notice, State, chat_ids
+from bot.store.outbox import LEASE, Letter, Notice, State, chat_ids
 from bot.views import card
 
-LEASE = timedelta(seconds=60)
+# It only spares two processes the same work, so a job may outlast it.
+JOB_LEASE = timedelta(seconds=10)
+# After an outage, how long the living have to renew their leases before these are taken over.
+GRACE = timedelta(seconds=3)
 # Nobody is waiting on a notice, so its look-ups may take longer than a command's.
 LOOKUP_SECONDS = 10.0
 
@@ -23,13 +28,15 @@ class Dispatch:
     def __init__(self, runner: Runner, clock: Clock) -> None:
         self._runner = runner
         self._clock = clock
+        self._claimed_at: deque[tuple[datetime, datetime]] = deque()  # when begun, and when done
+        self._lapsed_by = datetime(1970, 1, 1, tzinfo=UTC)
 
     async def claim_jobs(self, most: int) -> list[Job]:
         now = self._clock()
         if not await self._runner.read(now, lambda work: work.tx.jobs.any_due(now)):
             return []
         return await self._runner.write(
-            now, lambda work: work.tx.jobs.claim(now, now + LEASE, most)
+            now, lambda work: work.tx.jobs.claim(now, now + JOB_LEASE, most)
         )
 
     async def run_job(self, due: Job) -> None:
@@ -39,19 +46,41 @@ class Dispatch:
             if work.tx.jobs.finish(due.id, work.now):
                 JOBS[due.kind](work, due)
 
+        if prepare := PREPARATIONS.get(due.kind):
+            for step in await self._runner.read(self._clock(), lambda work: prepare(work, due)):
+                await self._runner.write(self._clock(), step)
         await self._runner.write(self._clock(), run)
 
     async def put_off_job(self, due: Job, seconds: float) -> None:
         until = self._in(seconds)
         await self._runner.write(self._clock(), lambda work: work.tx.jobs.put_off(due.id, until))
 
-    async def claim_letters(self, most: int, busy: Collection[int]) -> list[Letter]:
-        now, names = self._clock(), list(self._runner.platforms)
-        if not await self._runner.read(now, lambda work: work.tx.outbox.any_due(names, now, busy)):
+    async def claim_letters(
+        self, platform: str, most: int, busy: Collection[int], *, shared: bool
+    ) -> list[Letter]:
+        """If the database is `shared`, a lapsed lease may be a living process's."""
+        now = self._clock()
+        if not await self._runner.read(now, lambda work: work.tx.outbox.any_due(platform, now)):
             return []
-        return await self._runner.write(
-            now, lambda work: work.tx.outbox.claim(names, now, now + LEASE, most, busy)
+        # A claim that went through shows that others could have renewed, from then on.
+        while self._claimed_at and self._claimed_at[0][1] + GRACE <= now:
+            self._lapsed_by = self._claimed_at.popleft()[0]
+        lapsed_by = self._lapsed_by if shared else now
+        letters = await self._runner.write(
+            now,
+            lambda work: work.tx.outbox.claim([platform], now, now + LEASE, most, busy, lapsed_by),
         )
+        if shared:
+            self._claimed_at.append((now, self._clock()))
+        return letters
+
+    async def renew(self, leases: Mapping[int, datetime]) -> dict[int, datetime]:
+        """Return the new ends of those leases that are still ours."""
+        until = self._clock() + LEASE
+        kept = await self._runner.write(
+            self._clock(), lambda work: work.tx.outbox.renew(leases, until)
+        )
+        return dict.fromkeys(kept, until)
 
     async def prepare(self, letter: Letter) -> Parcel | None:
         """Word a letter as things stand now. None if it is held, or no longer worth sending."""
@@ -59,12 +88,12 @@ class Dispatch:
             self._clock(), lambda work: _prepare(work, letter), writes=True, seconds=LOOKUP_SECONDS
         )
 
-    async def is_behind(self, parcel: Parcel) -> bool:
-        if not parcel.place:
-            return False
-        return await self._runner.read(
-            self._clock(), lambda work: work.tx.outbox.is_behind(parcel.place, parcel.outbox_id)
+    async def ahead_of(self, parcel: Parcel) -> dict[int, bool]:
+        """The earlier rows under way to its chat, and whether each is being sent just now."""
+        rows = await self._runner.read(
+            self._clock(), lambda work: work.tx.outbox.under_way(parcel.place)
         )
+        return {row: rows[row] for row in rows if not parcel.outbox_id or row < parcel.outbox_id}
 
     async def sent_part(self, parcel: Parcel, message_id: str | None, *, last: bool) -> None:
         """Record a part that has gone; `parcel.parts_sent` already counts it."""
@@ -82,18 +111,27 @@ class Dispatch:
         if row_id is not None or (message_id and question_id):
             await self._runner.write(self._clock(), record)
 
-    async def put_off(self, parcel: Parcel, seconds: float, attempts: int) -> None:
+    async def put_off(self, parcel: Parcel, seconds: float, lease: datetime | None = None) -> None:
+        """Leave a message to the outbox, if `lease` still stands. One with no row gets one."""
+
         def record(work: Work) -> None:
-            if (row_id := _stored(work, parcel)) is not None:
-                work.tx.outbox.put_off(row_id, self._in(seconds), attempts, parcel.parts_sent)
+            outbox, row_id = work.tx.outbox, parcel.outbox_id
+            if row_id is None:
+                row_id = _store(work, parcel)
+            elif not (lease and outbox.renew({row_id: lease}, None)):
+                return
+            if not seconds:
+                outbox.hurry(parcel.place, work.now)
+            outbox.put_off(row_id or 0, self._in(seconds), parcel.attempts, parcel.parts_sent)
 
         await self._runner.write(self._clock(), record)
 
-    async def put_off_letter(self, letter: Letter, seconds: float) -> None:
+    async def put_off_letter(
+        self, letter: Letter, seconds: float, attempts: int, lease: datetime
+    ) -> None:
         def record(work: Work) -> None:
-            if letter.id is not None:
-                until = self._in(seconds)
-                work.tx.outbox.put_off(letter.id, until, letter.attempts + 1, letter.parts_sent)
+            for row_id in work.tx.outbox.renew({letter.id or 0: lease}, None):
+                work.tx.outbox.put_off(row_id, self._in(seconds), attempts, letter.parts_sent)
 
         await self._runner.write(self._clock(), record)
 
@@ -110,10 +148,12 @@ class Dispatch:
             # A whisper or an edit that fails says little about the chat itself.
             await self.drop(parcel.outbox_id)
             return
-        await self._runner.write(
-            self._clock(),
-            lambda work: arrival.set_reachable(work, space_id, identity_id, reachable=False),
-        )
+
+        def record(work: Work) -> None:
+            arrival.set_reachable(work, space_id, identity_id, reachable=False)
+            work.tx.outbox.unlease([parcel.outbox_id] if parcel.outbox_id else [])
+
+        await self._runner.write(self._clock(), record)
 
     async def moved(self, parcel: Parcel, new_id: str) -> None:
         if (space_id := chat_ids(parcel.place)[0]) is not None:
@@ -121,8 +161,8 @@ class Dispatch:
                 self._clock(), lambda work: arrival.move(work, work.tx.spaces.get(space_id), new_id)
             )
 
-    async def unlease(self, row_ids: Collection[int]) -> None:
-        await self._runner.write(self._clock(), lambda work: work.tx.outbox.unlease(row_ids))
+    async def unlease(self, leases: Mapping[int, datetime]) -> None:
+        await self._runner.write(self._clock(), lambda work: work.tx.outbox.renew(leases, None))
 
     def _in(self, seconds: float) -> datetime:
         return self._clock() + timedelta(seconds=seconds)
@@ -137,10 +177,7 @@ def _note_card(work: Work, parcel: Parcel, message_id: str, question_id: int) ->
         cards.refresh(work, question_id)
 
 
-def _stored(work: Work, parcel: Parcel) -> int | None:
-    """Return a parcel's row, making one for the reply to a read."""
-    if parcel.outbox_id is not None or not parcel.place:
-        return parcel.outbox_id
+def _store(work: Work, parcel: Parcel) -> int | None:
     message = parcel.message
     letter = Letter(
         message.to.platform,
@@ -161,6 +198,7 @@ def _prepare(work: Work, letter: Letter) -> Parcel | None:
     if letter.expires_at > work.now and (reachable or not letter.edit_only):
         if not reachable:
             work.tx.outbox.hold(letter.place)
+            work.tx.outbox.unlease([letter.id])
             return None
         content = letter.content
         reply = _word(work, letter, content) if isinstance(content, Notice) else content

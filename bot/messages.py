@@ -294,6 +294,8 @@ class Parcel:
     outbox_id: int | None = None  # the reply to a read is stored only if sending it fails
     parts_sent: int = 0
     attempts: int = 0
+    leased_until: datetime | None = None  # till then, no other process sends it
+    behind: int | None = None  # the last row that was under way to its chat when it was made
 
 
 @dataclass(frozen=True)

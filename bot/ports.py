@@ -1,6 +1,6 @@
 """What the bot needs from outside."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import Enum, auto
@@ -110,20 +110,30 @@ class Desk(Protocol):
         """Send the replies, paced. What cannot go now is left to the outbox. Never raises."""
 
     async def note(self, event: Event) -> None:
-        """Record something that happened on the platform."""
+        """Record something that happened on the platform, waiting out the database if need be."""
 
     async def installation(self, platform: str, tenant: str) -> str | None:
-        """Return what `install` stored for a workspace."""
+        """Return what `install` stored. Raises `PassingError` while the database is away."""
 
     async def install(self, platform: str, tenant: str, sealed: str | None) -> None:
         """Store a workspace's encrypted tokens and resume sending there; None uninstalls."""
+
+
+class Lead(Protocol):
+    """The right to poll, which a token gives to one process at a time."""
+
+    async def while_ours(self, work: Callable[[], Coroutine[None, None, None]]) -> None:
+        """Wait for it, then run `work` until it is lost."""
+
+    def contested(self) -> None:
+        """The platform says that somebody else is polling."""
 
 
 class Adapter(Platform, Protocol):
     """A platform that `likelier serve` runs."""
 
     async def start(self, desk: Desk) -> None:
-        """Check the tokens, raising `SetupError` if refused, and prepare to receive."""
+        """Check the tokens and prepare to receive. After an `OutageError`, call it again."""
 
     async def run(self) -> None:
         """Receive until cancelled, riding out passing faults. May raise `SetupError`."""

@@ -2,16 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import timedelta
 
 from bot.messages import Form, Handled, Incoming, Reply, Via
 from bot.services import addressing, linking
 from bot.services.context import Context
+from bot.services.replies import send_off
 from bot.store.conversations import Conversation
 from bot.views import steps
 
-# How long a reply is left to the process that made it, before any other may send it.
-REPLY_LEASE = timedelta(seconds=30)
 SHORTCUT = "/from_message"  # it brings a field, but has no form to show errors in
 
 
@@ -44,12 +42,7 @@ def hand_over(
         _save_conversation(ctx, before, also_direct=out.diverted)
     for letter in out.held:
         ctx.tx.outbox.add(letter, ctx.now, held=True)
-    parcels = []
-    for letter in out.letters:
-        assert isinstance(letter.content, Reply)
-        lease = ctx.now + REPLY_LEASE
-        row_id = ctx.tx.outbox.add(letter, ctx.now, leased_until=lease) if stored else None
-        parcels.append(addressing.parcel(ctx, replace(letter, id=row_id), letter.content))
+    parcels = [send_off(ctx, letter, stored=stored) for letter in out.letters]
     if ctx.leaving:
         # The farewell has its address by now, and nothing is left to store it under.
         linking.erase(ctx)

@@ -6,6 +6,8 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 
 from bot.feed_desk import FeedDesk
+from bot.store.faults import UnavailableError
+from scheduler.patience import note_outage
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +26,8 @@ async def _repeat(work: Callable[[], Awaitable[None]], seconds: float) -> None:
     while True:
         try:
             await work()
+        except UnavailableError as error:
+            note_outage(error)
         except Exception:
             log.exception("A round of the feeds failed, and will be tried again")
         await asyncio.sleep(seconds)

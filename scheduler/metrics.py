@@ -5,6 +5,7 @@ from prometheus_client import Counter, Gauge, Histogram
 from bot.catalogue import DECLARED
 from bot.messages import Handled, Via
 from bot.parsing.lines import split_command
+from bot.ports import MovedError, PassingError, RejectedError, UnreachableError
 
 _SECONDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10)
 
@@ -26,6 +27,13 @@ def note_command(handled: Handled, seconds: float) -> None:
     name = _name(handled)
     COMMANDS.labels(handled.incoming.sender.platform, name, _outcome(handled)).inc()
     COMMAND_SECONDS.labels(name).observe(seconds)
+
+
+def result_of(error: Exception) -> str:
+    if isinstance(error, PassingError):
+        return "rate_limited" if error.retry_after else "retry"
+    names = {MovedError: "moved", UnreachableError: "unreachable", RejectedError: "rejected"}
+    return next((name for kind, name in names.items() if isinstance(error, kind)), "fault")
 
 
 def _name(handled: Handled) -> str:

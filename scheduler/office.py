@@ -11,14 +11,20 @@ from bot.audit_desk import AuditDesk
 from bot.dispatch import Dispatch
 from bot.import_desk import ImportDesk
 from bot.messages import Event, Handled, Incoming
-from bot.ports import Clock, Painter, Platform
+from bot.ports import Clock, Painter, PassingError, Platform
 from bot.router import Router
-from bot.runner import Runner
+from bot.runner import Runner, Worker
 from bot.services.context import Policy, Work
 from bot.store.database import Store
+from bot.store.faults import UnavailableError
+from bot.store.jobs import Job
 from scheduler import metrics
 from scheduler.apart import Apart
-from scheduler.courier import Courier, back_off
+from scheduler.courier import Courier
+from scheduler.health import Pulse
+from scheduler.patience import note_outage, patiently
+from scheduler.seat import Seat
+from scheduler.sender import back_off
 
 log = logging.getLogger(__name__)
 
@@ -39,8 +45,13 @@ class Office:
         clock: Clock,
         at_once: int = 32,
         ai: Ai | None = None,
+        worker: Worker | None = None,
+        seats: Mapping[str, Seat] | None = None,
     ) -> None:
-        self._runner = runner = Runner(store, platforms, policy)
+        self.seats = seats or {name: Seat(name).take() for name in platforms}
+        self.pulse = Pulse()
+        self._noting = asyncio.Lock()
+        self._runner = runner = Runner(store, platforms, policy, worker)
         self._platforms = platforms
         self._clock = clock
         self._router = Router(runner)
@@ -49,7 +60,9 @@ class Office:
         self._ai: list[AiDesk | AuditDesk] = (
             [AiDesk(runner, clock, ai), AuditDesk(runner, clock, ai)] if ai else []
         )
-        self.courier = Courier(self._dispatch, platforms, painter, at_once)
+        self.courier = Courier(
+            self._dispatch, platforms, painter, at_once, clock, self.seats, self.pulse
+        )
         # Set when there may be work, so that it need not wait for the next tick.
         self.jobs_may_be_due = asyncio.Event()
         self.letters_may_be_due = asyncio.Event()
@@ -71,13 +84,17 @@ class Office:
         self.wake()
 
     async def note(self, event: Event) -> None:
-        await self._router.note(event, self._clock())
+        async with self._noting:  # so that those which wait out an outage keep their order
+            await patiently(lambda: self._router.note(event, self._clock()))
         self.wake()
 
     async def installation(self, platform: str, tenant: str) -> str | None:
-        return await self._runner.read(
-            self._clock(), lambda work: work.tx.installations.get(platform, tenant)
-        )
+        try:
+            return await self._runner.read(
+                self._clock(), lambda work: work.tx.installations.get(platform, tenant)
+            )
+        except UnavailableError as error:
+            raise PassingError(f"the database cannot be used: {error}") from None
 
     async def install(self, platform: str, tenant: str, sealed: str | None) -> None:
         def store(work: Work) -> None:
@@ -86,7 +103,7 @@ class Office:
             else:
                 work.tx.installations.put(platform, tenant, sealed, work.now)
 
-        await self._runner.write(self._clock(), store)
+        await patiently(lambda: self._runner.write(self._clock(), store))
         self.wake()
 
     def wake(self) -> None:
@@ -111,16 +128,19 @@ class Office:
             self.letters_may_be_due.set()
         return count
 
+    def hand_over_audits(self) -> AuditDesk | None:
+        """Leave audits to the caller, so that `catch_up` need not wait an hour for one."""
+        desk = next((each for each in self._ai if isinstance(each, AuditDesk)), None)
+        self._ai = [each for each in self._ai if each is not desk]
+        return desk
+
     async def run_jobs(self) -> int:
         """Run jobs until none is due. Return how many there were."""
         count = 0
+        self.pulse.beat("jobs")
         while due := await self._dispatch.claim_jobs(JOBS_AT_A_TIME):
             for job in due:
-                try:
-                    await self._dispatch.run_job(job)
-                except Exception:
-                    log.exception("The %s job %s failed", job.kind, job.id)
-                    await self._dispatch.put_off_job(job, back_off(job.attempts))
+                await self._run_job(job)
             count += len(due)
             self.letters_may_be_due.set()
         return count
@@ -133,6 +153,20 @@ class Office:
             await self.run_jobs()
         await self.courier.flush()
 
+    async def _run_job(self, job: Job) -> None:
+        self.pulse.beat("jobs")
+        try:
+            await self._dispatch.run_job(job)
+        except Exception as error:
+            metrics.JOBS.labels(job.kind, "failed").inc()
+            if isinstance(error, UnavailableError):
+                note_outage(error)
+            else:
+                log.exception("The %s job %s failed", job.kind, job.id)
+            await self._dispatch.put_off_job(job, back_off(job.attempts))
+        else:
+            metrics.JOBS.labels(job.kind, "done").inc()
+
     async def _cover(self, incoming: Incoming) -> None:
         platform, channel = self._platforms[incoming.sender.platform], incoming.channel
         try:
@@ -143,5 +177,7 @@ class Office:
             ):
                 return
             await self.courier.deliver((await self._router.warn_of_exposure(incoming)).parcels)
+        except UnavailableError as error:
+            note_outage(error)
         except Exception:
             log.exception("A typed answer could not be covered")

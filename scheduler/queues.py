@@ -3,19 +3,36 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from dataclasses import dataclass
+
+
+@dataclass
+class _Line:
+    last: asyncio.Event | None = None
+    length: int = 0
+    stalled: bool = False
 
 
 class Queues:
     def __init__(self) -> None:
-        self._last: dict[str, asyncio.Event] = {}
+        self._lines: dict[str, _Line] = {}
 
     def join(self, place: str) -> AbstractAsyncContextManager[None]:
         """Take a place in line at once. Entering the result waits for those ahead."""
-        ahead, mine = self._last.get(place), asyncio.Event()
-        # A refusal made without the database has no place, and so no order to keep.
-        if place:
-            self._last[place] = mine
-        return self._turn(place, ahead, mine)
+        line = self._lines.setdefault(place, _Line())
+        ahead, line.last = line.last, asyncio.Event()
+        line.length += 1
+        return self._turn(place, ahead, line.last)
+
+    def length(self, place: str) -> int:
+        return self._lines[place].length if place in self._lines else 0
+
+    def stall(self, place: str) -> None:
+        """Tell those in line that one ahead of them has gone back to the outbox."""
+        self._lines[place].stalled = True
+
+    def is_stalled(self, place: str) -> bool:
+        return self._lines[place].stalled
 
     @asynccontextmanager
     async def _turn(
@@ -27,5 +44,6 @@ class Queues:
             yield
         finally:
             mine.set()
-            if self._last.get(place) is mine:
-                del self._last[place]
+            self._lines[place].length -= 1
+            if not self._lines[place].length:
+                del self._lines[place]

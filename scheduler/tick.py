@@ -7,51 +7,68 @@ from datetime import UTC
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
-from scheduler.health import Pulse
+from bot.store.faults import UnavailableError
 from scheduler.office import AI_AT_A_TIME, UPLOADS_AT_A_TIME, Office
+from scheduler.patience import note_outage
 
 log = logging.getLogger(__name__)
 
 TICK_SECONDS = 1.0
-# Every command wakes the loops; resting between rounds keeps a busy bot from mostly polling.
-REST_SECONDS = 0.05
+# Every command wakes the loops; resting between looks keeps a busy bot from mostly polling.
+REST_SECONDS = 0.25
 
 
-async def keep_ticking(
-    office: Office, seconds: float = TICK_SECONDS, pulse: Pulse | None = None
-) -> None:
+async def keep_ticking(office: Office, seconds: float = TICK_SECONDS) -> None:
     """Run jobs and send the outbox until cancelled."""
+    leases_may_end = asyncio.Event()
 
-    # A coroutine, so that APScheduler runs it on the event loop and not on a thread.
+    # Coroutines, so that APScheduler runs them on the event loop and not on a thread.
     async def tick() -> None:
-        if pulse:
-            pulse.beat("tick")
+        office.pulse.beat("tick")
+        leases_may_end.set()
         office.wake()
 
+    async def look_for_hand_overs() -> None:
+        if any(seat.leads and seat.peers for seat in office.seats.values()):
+            office.letters_may_be_due.set()
+
     ticker = AsyncIOScheduler(timezone=UTC)
-    ticker.add_job(tick, "interval", seconds=seconds, coalesce=True, misfire_grace_time=None)
+    for job, every in ((tick, seconds), (look_for_hand_overs, REST_SECONDS)):
+        ticker.add_job(job, "interval", seconds=every, coalesce=True, misfire_grace_time=None)
     ticker.start()
-    office.wake()
+    await tick()
+    loops = (
+        (office.jobs_may_be_due, office.run_jobs, 1),
+        (office.letters_may_be_due, office.courier.flush, 1),
+        (leases_may_end, office.courier.hand.renew, 1),
+        (office.uploads_may_be_due, office.run_uploads, UPLOADS_AT_A_TIME),
+        (office.ai_may_be_due, office.run_ai, AI_AT_A_TIME),
+    )
     try:
         async with asyncio.TaskGroup() as group:
-            group.create_task(_whenever(office.jobs_may_be_due, office.run_jobs))
-            group.create_task(_whenever(office.letters_may_be_due, office.courier.flush))
-            for _ in range(UPLOADS_AT_A_TIME):
-                group.create_task(_whenever(office.uploads_may_be_due, office.run_uploads))
-            for _ in range(AI_AT_A_TIME):
-                group.create_task(_whenever(office.ai_may_be_due, office.run_ai))
+            for woken, work, at_a_time in loops:
+                group.create_task(_whenever(woken, work, at_a_time))
     finally:
         ticker.shutdown(wait=False)
 
 
-async def _whenever(woken: asyncio.Event, work: Callable[[], Awaitable[int]]) -> None:
-    while True:
-        await woken.wait()
-        if not woken.is_set():  # another loop on the same event has taken this round
-            continue
-        woken.clear()
-        try:
-            await work()
-        except Exception:
-            log.exception("The scheduler could not reach the database, and will try again")
-        await asyncio.sleep(REST_SECONDS)
+async def _whenever(
+    woken: asyncio.Event, work: Callable[[], Awaitable[object]], at_a_time: int
+) -> None:
+    room = asyncio.Semaphore(at_a_time)
+    async with asyncio.TaskGroup() as group:
+        while True:
+            await room.acquire()
+            await woken.wait()
+            woken.clear()
+            group.create_task(_round(work)).add_done_callback(lambda _: room.release())
+            await asyncio.sleep(REST_SECONDS)
+
+
+async def _round(work: Callable[[], Awaitable[object]]) -> None:
+    try:
+        await work()
+    except UnavailableError as error:
+        note_outage(error)
+    except Exception:
+        log.exception("A round of the scheduler failed, and will be tried again")

@@ -6,21 +6,27 @@ import signal
 from collections.abc import Callable
 from contextlib import AsyncExitStack, closing, suppress
 from datetime import UTC, datetime
+from functools import partial
 
 from aiohttp import web
 from pydantic import SecretStr
 
-from adapters.cli import ai
+from adapters.cli import ai, starting
 from adapters.cli.feeds import run_feeds
 from adapters.cli.listening import listening
 from adapters.cli.logs import start_logging
+from adapters.cli.repeats import Repeats
 from adapters.cli.settings import Settings
-from bot.ports import Adapter, SetupError
-from bot.services.stocking import stock_bank
+from bot.ports import Adapter, Lead, SetupError
+from bot.services import pruning
 from bot.store.database import Store
+from bot.store.seats import AdvisoryLock, FileLock, is_shared
+from scheduler import metrics
 from scheduler.health import Health
 from scheduler.office import Office
 from scheduler.painter import WorkerPainter
+from scheduler.patience import patiently
+from scheduler.seat import Seat
 from scheduler.tick import keep_ticking
 
 log = logging.getLogger("likelier")
@@ -33,6 +39,8 @@ def serve(settings: Settings) -> None:
             "or try the bot with: likelier chat"
         )
     start_logging(settings.secrets, logging.INFO)
+    for handler in logging.getLogger().handlers:
+        handler.addFilter(Repeats())
     asyncio.run(_until_signalled(settings))
 
 
@@ -47,37 +55,77 @@ async def _until_signalled(settings: Settings) -> None:
 
 
 async def _serve(settings: Settings) -> None:
-    adapters, routes = _adapters(settings)
+    seats = {
+        "telegram": Seat("telegram", spreads=bool(settings.telegram_webhook_url)),
+        "slack": Seat("slack", spreads=True),
+    }
+    adapters, routes = _adapters(settings, seats["telegram"])
+    platforms = {adapter.name: adapter for adapter in adapters}
+    health = Health(list(platforms), _now)
+    url = settings.database_url.get_secret_value()
     async with AsyncExitStack() as stack:
-        health = Health([adapter.name for adapter in adapters], _now)
         wanted = [route for of_adapter in routes for route in of_adapter()]
         unheard = await stack.enter_async_context(listening(settings, wanted, health))
-        health.store = store = stack.enter_context(
-            closing(Store(settings.database_url.get_secret_value()))
-        )
-        stock_bank(store)
+        store = stack.enter_context(closing(await starting.open_store(url)))
+        await starting.stock(store)
+        if not is_shared(url):
+            for name in platforms:
+                stack.enter_context(closing(FileLock(url, name)))
         painter = stack.enter_context(closing(WorkerPainter()))
-        platforms = {adapter.name: adapter for adapter in adapters}
-        office = Office(store, platforms, settings.policy, painter, _now, ai=ai.connect(settings))
+        office = Office(
+            store,
+            platforms,
+            settings.policy,
+            painter,
+            _now,
+            ai=ai.connect(settings),
+            worker=painter,
+            seats=seats,
+        )
+        health.store, health.pulse = store, office.pulse
         stack.push_async_callback(office.courier.hand_back)
         for adapter in adapters:
             stack.push_async_callback(adapter.stop)
-            await adapter.start(office)
-            health.platforms[adapter.name] = "ready"
-        if unheard:
-            log.warning("There is no /healthz or /metrics. %s", unheard)
-        log.info("Serving %s", " and ".join(platforms))
+        await starting.free_leases(store, list(platforms))
         try:
             async with asyncio.TaskGroup() as group:
-                group.create_task(keep_ticking(office, pulse=health.pulse))
-                group.create_task(run_feeds(settings, store, platforms, _now))
+                started = asyncio.Event()
                 for adapter in adapters:
-                    group.create_task(adapter.run())
+                    group.create_task(_run(adapter, office, health, url, started))
+                await started.wait()
+                if unheard:
+                    log.warning("There is no /healthz or /metrics. %s", unheard)
+                group.create_task(keep_ticking(office))
+                group.create_task(run_feeds(settings, store, platforms, _now))
+                group.create_task(patiently(partial(_plan_pruning, store)))
         except* SetupError as refused:
             raise refused.exceptions[0] from None
 
 
-def _adapters(settings: Settings) -> tuple[list[Adapter], list[Callable[[], list[web.RouteDef]]]]:
+async def _run(
+    adapter: Adapter, office: Office, health: Health, url: str, started: asyncio.Event
+) -> None:
+    """A process stands for the lead only on a platform that it has reached."""
+    await starting.start(adapter, office, health)
+    seat = office.seats[adapter.name]
+    metrics.LEADER.labels(adapter.name).set_function(lambda: seat.leads)
+    async with asyncio.TaskGroup() as group:
+        if is_shared(url):
+            group.create_task(seat.keep_standing(AdvisoryLock(url, adapter.name)))
+        else:
+            seat.take()
+        log.info("Serving %s", adapter.name)
+        started.set()
+        await adapter.run()
+
+
+async def _plan_pruning(store: Store) -> None:
+    await asyncio.wrap_future(store.write_soon(lambda tx: pruning.plan(tx, _now())))
+
+
+def _adapters(
+    settings: Settings, lead: Lead | None = None
+) -> tuple[list[Adapter], list[Callable[[], list[web.RouteDef]]]]:
     """Each library is imported only if its platform is configured."""
     adapters: list[Adapter] = []
     routes: list[Callable[[], list[web.RouteDef]]] = []
@@ -85,7 +133,7 @@ def _adapters(settings: Settings) -> tuple[list[Adapter], list[Callable[[], list
         from adapters.telegram.adapter import TelegramAdapter
 
         telegram = TelegramAdapter(
-            token, settings.telegram_api_url, _now, settings.telegram_webhook_url
+            token, settings.telegram_api_url, _now, settings.telegram_webhook_url, lead
         )
         adapters.append(telegram)
         routes.append(telegram.routes)

@@ -90,6 +90,7 @@ class SlackAdapter:
         self._socket: SocketMode | None = None
         self._closing = AsyncExitStack()
         self._started = False
+        self._was_reached = False
 
     async def start(self, desk: Desk) -> None:
         await self.stop()  # an earlier try may have met an outage half way
@@ -117,7 +118,7 @@ class SlackAdapter:
             self._closing.push_async_callback(self._socket.close)
             await _persist(self._socket.check)
         self._closing.push_async_callback(self._receiver.stop)
-        self._started = True
+        self._started = self._was_reached = True
 
     async def run(self) -> None:
         tasks = [asyncio.create_task(self._watch_token())]
@@ -142,11 +143,11 @@ class SlackAdapter:
         return routes
 
     def parts(self, message: Outgoing) -> Sequence[Part]:
-        return Sending(message, self._installations, self._umbrella).parts()
+        return Sending(message, self._reached(), self._umbrella).parts()
 
     async def membership(self, channel: Channel, user: str) -> Membership:
         try:
-            workspace = await self._installations.of(channel.tenant)
+            workspace = await self._reached().of(channel.tenant)
         except UnreachableError:
             return Membership.UNKNOWN
         return await workspace.membership(channel.id, user)
@@ -154,14 +155,14 @@ class SlackAdapter:
     async def why_cannot_post(self, channel: Channel) -> str | None:
         """Raises `PassingError` if Slack cannot be reached."""
         try:
-            workspace = await self._installations.of(channel.tenant)
+            workspace = await self._reached().of(channel.tenant)
         except UnreachableError:
             return "I'm no longer installed in that workspace."
         return await workspace.why_cannot_post(channel)
 
     async def is_private(self, channel: Channel) -> bool:
         try:
-            workspace = await self._installations.of(channel.tenant)
+            workspace = await self._reached().of(channel.tenant)
         except UnreachableError:
             return True
         return await workspace.is_private(channel.id)
@@ -171,8 +172,13 @@ class SlackAdapter:
         return False
 
     async def download(self, tenant: str, reference: str, most: int) -> bytes:
-        workspace = await self._installations.of(tenant)
+        workspace = await self._reached().of(tenant)
         return await workspace.api.download(reference, most)
+
+    def _reached(self) -> Installations:
+        if not self._was_reached:
+            raise PassingError("Slack has not been reached yet")
+        return self._installations
 
     async def _watch_token(self) -> None:
         """End `run` when the only token is revoked, rather than take commands we cannot answer."""

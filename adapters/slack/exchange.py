@@ -66,6 +66,7 @@ class Exchange:
         self._handled: Handled | None = None
         self._trouble: str | None = FAILED
         self._slow = False
+        self._delivered = False
 
     async def commit(self, read: Read) -> None:
         # One person's messages keep their order, however long each one's look-ups take.
@@ -80,6 +81,10 @@ class Exchange:
                     self._trouble = NOT_INSTALLED
                 else:
                     self._trouble = None
+        # "Not saved" is stored nowhere, so it goes before the acknowledgement.
+        if (handled := self._handled) and handled.failed:
+            self._delivered = True
+            await self._deliver(handled)
 
     def acknowledgement(self, *, slow: bool) -> BoltResponse:
         """`slow` if the commit is still under way."""
@@ -109,7 +114,8 @@ class Exchange:
         if self._trouble and (self._slow or "command" not in self._body):
             await self._respond(self._trouble)
         if handled := self._handled:
-            await asyncio.gather(self._show_home(handled), self._deliver(handled))
+            delivery = [] if self._delivered else [self._deliver(handled)]
+            await asyncio.gather(self._show_home(handled), *delivery)
 
     async def _commit(self, read: Read) -> None:
         wiring = self._wiring

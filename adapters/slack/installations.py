@@ -1,10 +1,12 @@
 """Finds a workspace's client: the one of the bot token, or one that added the app by OAuth."""
 
+import asyncio
 import json
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import asdict
 from functools import partial
+from typing import TypeVar
 from weakref import WeakSet
 
 from adapters.slack.api import Api, OnRevoked, TokenError
@@ -14,6 +16,9 @@ from adapters.slack.workspace import PLATFORM, Bot, Workspace
 from bot.ports import Clock, Desk, PassingError, UnreachableError
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+RETRY_SECONDS = 0.5
 
 
 class NotInstalledError(UnreachableError):
@@ -48,8 +53,17 @@ class Installations:
         return self._own.api
 
     async def of(self, tenant: str) -> Workspace:
-        # Read each time, because another process may have installed or uninstalled it.
-        if self._seal and (sealed := await self._desk.installation(PLATFORM, tenant)):
+        try:
+            # Read each time, because another process may have installed or uninstalled it.
+            sealed = self._seal and await self._desk.installation(PLATFORM, tenant)
+        except PassingError:
+            # The database is away, and it takes a token to say so.
+            if tenant in self._added:
+                return self._added[tenant][1]
+            if not (self._own and self._own.bot.tenant == tenant):
+                raise
+            sealed = None
+        if self._seal and sealed:
             return self._unsealed(self._seal, tenant, sealed)
         self._added.pop(tenant, None)
         if self._own and self._own.bot.tenant == tenant:
@@ -58,7 +72,9 @@ class Installations:
 
     async def receiving(self, team: str | None) -> Workspace:
         """Find whom a payload is for. An app with one workspace hears of no other."""
-        return self._own if self._own and not self._seal else await self.of(team or "")
+        if self._own and not self._seal:
+            return self._own
+        return await _patiently(partial(self.of, team or ""))
 
     async def add(self, token: str, bot: Bot) -> None:
         assert self._seal is not None
@@ -72,7 +88,7 @@ class Installations:
             if self._own:
                 self._own.api.token_refused.set()
             return
-        sealed = await self._desk.installation(PLATFORM, tenant)
+        sealed = await _patiently(partial(self._desk.installation, PLATFORM, tenant))
         if sealed is None:
             return
         # Slack sends an event again minutes later, when the app may have been added again.
@@ -122,6 +138,17 @@ class Installations:
             self._own = None
             log.warning("%s has been revoked. The other workspaces carry on.", BOT_TOKEN)
         return True
+
+
+async def _patiently(read: Callable[[], Awaitable[T]]) -> T:
+    """Wait for the database, since Slack gives up on an event after five minutes."""
+    while True:
+        try:
+            return await read()
+        except WrongKeyError:
+            raise
+        except PassingError:
+            await asyncio.sleep(RETRY_SECONDS)
 
 
 async def _works(api: Api) -> bool:

@@ -27,6 +27,7 @@ from bot.messages import Channel, Outgoing
 from bot.ports import (
     Clock,
     Desk,
+    Lead,
     Membership,
     MovedError,
     OutageError,
@@ -46,7 +47,7 @@ MENU_SECONDS = 5
 # Telegram takes about 30 messages a second, one a second in a chat, and 20 a minute in a group.
 # The group's gap is over three seconds so that the burst fits into those 20 as well.
 TRAITS = Traits(
-    whispers=False, writes_first=False, per_second=25, direct_gap=1, channel_gap=3.4, burst=3
+    whispers=False, writes_first=False, per_second=30, direct_gap=1, channel_gap=3.4, burst=3
 )
 
 _ADMINS = (ChatMember.OWNER, ChatMember.ADMINISTRATOR)
@@ -65,8 +66,15 @@ class TelegramAdapter:
     traits = TRAITS
 
     def __init__(
-        self, token: str, api_url: str | None, clock: Clock, webhook_url: str | None = None
+        self,
+        token: str,
+        api_url: str | None,
+        clock: Clock,
+        webhook_url: str | None = None,
+        lead: Lead | None = None,
     ) -> None:
+        self._lead = lead
+        self._signed_in = False
         self._webhook_url = webhook_url
         self._token = token
         self._api_url = api_url
@@ -81,13 +89,14 @@ class TelegramAdapter:
 
     async def start(self, desk: Desk) -> None:
         self._client = self._client or connect(self._token, self._api_url)
-        await self._sign_in()
+        await self._sign_in(self._client)
+        self._signed_in = True
         await self._set_menus()
         receiver = Receiver(self._bot, desk, self._clock)
         if self._webhook_url:
             self._intake = _Intake(receiver, Webhook(self._bot, self._webhook_url, receiver.take))
         else:
-            self._intake = _Intake(receiver, Poller(self._bot, receiver.take))
+            self._intake = _Intake(receiver, Poller(self._bot, receiver.take, self._lead))
         log.info("Telegram is ready: https://t.me/%s", self._bot.username)
 
     async def run(self) -> None:
@@ -154,8 +163,8 @@ class TelegramAdapter:
 
     @property
     def _bot(self) -> Bot:
-        if self._client is None:
-            raise RuntimeError("The Telegram adapter has not been started")
+        if self._client is None or not self._signed_in:
+            raise PassingError("Telegram has not been reached yet")
         return self._client
 
     async def _receive(self, request: web.Request) -> web.Response:
@@ -169,10 +178,10 @@ class TelegramAdapter:
         except MovedError as moved:
             return await call(self._bot.get_chat_member(int(moved.new_id), user))
 
-    async def _sign_in(self) -> None:
+    async def _sign_in(self, client: Bot) -> None:
         for failures in range(1, START_TRIES + 1):
             try:
-                await call(self._bot.initialize())
+                await call(client.initialize())
                 return
             except TokenError:
                 raise self._refused() from None

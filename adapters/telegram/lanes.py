@@ -13,9 +13,15 @@ class Lanes:
         return len(self._tasks)
 
     def add(
-        self, lanes: Collection[Hashable], work: Callable[[], Awaitable[None]]
+        self,
+        lanes: Collection[Hashable],
+        work: Callable[[], Awaitable[None]],
+        holds: Collection[Hashable] | None = None,
     ) -> asyncio.Task[None]:
-        """Start `work` once all that was added earlier to any of those lanes has ended."""
+        """Start `work` once all that was added earlier to any of those lanes has ended.
+
+        It keeps later work waiting in all of them, or only in those that it `holds`.
+        """
         ahead = {self._last[lane] for lane in lanes if lane in self._last}
 
         async def in_turn() -> None:
@@ -32,7 +38,7 @@ class Lanes:
         task = asyncio.create_task(in_turn())
         task.add_done_callback(forget)
         self._tasks.add(task)
-        self._last.update(dict.fromkeys(lanes, task))
+        self._last.update(dict.fromkeys(lanes if holds is None else holds, task))
         return task
 
     async def finish(self, seconds: float) -> None:

@@ -5,31 +5,58 @@ The library's own loop confirms updates as it queues them, so a crash loses its 
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable
 from contextlib import suppress
 
 from telegram import Bot, Update
 
-from adapters.telegram.api import FAULTS, ConflictError, TokenError, call, pause, says
+from adapters.telegram.api import (
+    FAULTS,
+    ConflictError,
+    TokenError,
+    call,
+    fetch_updates,
+    pause,
+    says,
+)
+from adapters.telegram.receiving import is_long_read
 from adapters.telegram.updates import WANTED
+from bot.ports import Lead
 
 log = logging.getLogger(__name__)
 
 POLL_SECONDS = 30
-# How long one slow command may keep us from fetching everybody else's.
-PATIENCE = 0.25
+# How long a slow command may keep us from fetching everybody else's: longer as it goes on, since
+# each fetch brings it and all that came after it again.
+LEAST_PATIENCE, MOST_PATIENCE = 0.02, 0.25
+STEP_DOWN_SECONDS = 0.5
 
 
 class Poller:
-    def __init__(self, bot: Bot, take: Callable[[Update], asyncio.Task[None]]) -> None:
+    def __init__(
+        self, bot: Bot, take: Callable[[Update], asyncio.Task[None]], lead: Lead | None = None
+    ) -> None:
         self._bot = bot
         self._take = take
-        self._in_hand: dict[int, asyncio.Task[None]] = {}
+        self._lead = lead
+        self._in_hand: dict[int, asyncio.Task[None] | None] = {}
         self._offset: int | None = None  # the confirmation that Telegram has yet to hear
         self._has_polled = False
+        self._clear_at = 0.0  # when nothing was last in hand
 
     async def run(self) -> None:
         """Poll until cancelled. Raises `TokenError` if the token is revoked."""
+        if self._lead is None:
+            await self._poll()
+        while self._lead:
+            await self._lead.while_ours(self._poll)
+            if pending := self._pending():
+                await asyncio.wait(pending, timeout=STEP_DOWN_SECONDS)
+            await self.confirm()
+            self._offset = None
+
+    async def _poll(self) -> None:
         failures = 0
         while True:
             try:
@@ -43,13 +70,25 @@ class Poller:
             if failures:
                 log.info("Telegram is answering again")
             failures, self._has_polled = 0, True
+            if not self._in_hand:
+                self._clear_at = time.monotonic()
             for update in updates:
-                # Telegram repeats everything from the oldest update that we have not confirmed.
-                if update.update_id not in self._in_hand:
-                    self._in_hand[update.update_id] = self._take(update)
-            if self._in_hand:
-                await asyncio.wait(self._in_hand.values(), timeout=PATIENCE)
+                task = self._take(update)
+                # A long read stores nothing, and waiting on it would hold everyone up.
+                self._in_hand[update.update_id] = None if is_long_read(update) else task
+            await self._wait_while_moving()
             self._advance()
+
+    async def _wait_while_moving(self) -> None:
+        began = time.monotonic()
+        while (pending := self._pending()) and time.monotonic() - began < MOST_PATIENCE:
+            age = time.monotonic() - self._clear_at
+            patience = min(max(LEAST_PATIENCE, age / 4), MOST_PATIENCE)
+            if not (await asyncio.wait(pending, timeout=patience))[0]:
+                return
+
+    def _pending(self) -> list[asyncio.Task[None]]:
+        return [task for task in self._in_hand.values() if task and not task.done()]
 
     async def confirm(self) -> None:
         """Tell Telegram what is done, so that the next start is not given it again."""
@@ -58,17 +97,16 @@ class Poller:
             with suppress(TimeoutError, *FAULTS):
                 await asyncio.wait_for(self._fetch(0), timeout=2)
 
-    async def _fetch(self, seconds: int) -> tuple[Update, ...]:
-        updates = await call(
-            self._bot.get_updates(self._offset, timeout=seconds, allowed_updates=WANTED)
-        )
+    async def _fetch(self, seconds: int) -> list[Update]:
+        """Telegram repeats all from the oldest that we have not confirmed; return the others."""
+        updates = await fetch_updates(self._bot, self._offset, seconds, WANTED, self._in_hand)
         # After an idle week the ids restart at random, perhaps below an offset that we had kept.
         self._offset = None
         return updates
 
     def _advance(self) -> None:
         for update_id, task in list(self._in_hand.items()):
-            if not task.done() or task.cancelled():
+            if task and (not task.done() or task.cancelled()):
                 break
             del self._in_hand[update_id]
             self._offset = update_id + 1
@@ -77,6 +115,8 @@ class Poller:
         if not isinstance(fault, ConflictError):
             log.warning("No updates from Telegram (%s). Trying again in %g s", fault, seconds)
         elif not says(fault, "webhook"):
+            if self._lead:
+                self._lead.contested()
             log.error(
                 "Another program is polling Telegram with this LIKELIER_TELEGRAM_TOKEN. "
                 "Stop it, or give each its own bot. Trying again in %g s",

@@ -2,7 +2,9 @@
 
 import asyncio
 import logging
+import re
 import traceback
+from contextlib import nullcontext
 from functools import partial
 
 from telegram import Bot, Update
@@ -11,6 +13,7 @@ from adapters.telegram.api import FAULTS, call, pause, says
 from adapters.telegram.lanes import Lanes
 from adapters.telegram.rendering import popup_text, start_link
 from adapters.telegram.updates import events_from, incoming_from
+from bot.catalogue import DECLARED
 from bot.messages import Handled
 from bot.ports import Clock, Desk, PassingError
 
@@ -18,7 +21,8 @@ log = logging.getLogger(__name__)
 
 AT_ONCE = 16
 TRIES = 5
-ANSWER_TRIES = 3
+ANSWER_TRIES = 6  # over 15 seconds, by when Telegram has given up on the press
+REFUSAL_SECONDS = 15
 # A longer pop-up fades before it can be read, so it is shown as an alert with an OK button.
 GLANCE = 60
 GRACE_SECONDS = 4
@@ -39,7 +43,9 @@ class Receiver:
 
     def take(self, update: Update) -> asyncio.Task[None]:
         """The task ends once the update is committed, while its replies may still be waiting."""
-        return self._handling.add(_lanes(update), partial(self._receive, update))
+        # A long read keeps its own person waiting, and not their whole group.
+        holds = [user.id] if (user := update.effective_user) and is_long_read(update) else None
+        return self._handling.add(_lanes(update), partial(self._receive, update), holds)
 
     async def finish(self) -> None:
         await self._handling.finish(GRACE_SECONDS)
@@ -47,19 +53,23 @@ class Receiver:
 
     async def _receive(self, update: Update) -> None:
         handled = await self._commit(update)
-        if update.callback_query:
-            self._replying.add((), partial(self._answer, update.callback_query.id, handled))
+        replies = []
+        if query := update.callback_query:
+            replies.append(self._replying.add((), partial(self._answer, query.id, handled)))
         if handled:
             # At once and in the order of the commits, for the desk queues each chat's replies.
             # Kept waiting here they could outlast their lease, and a typed answer stay on show.
-            self._replying.add((), partial(self._desk.deliver, handled))
+            replies.append(self._replying.add((), partial(self._desk.deliver, handled)))
+        if handled and handled.failed:
+            # "Not saved" is stored nowhere, so until it has gone the update stays Telegram's.
+            await asyncio.wait(replies, timeout=REFUSAL_SECONDS)
 
     async def _commit(self, update: Update) -> Handled | None:
         for failures in range(1, TRIES + 1):
             try:
-                async with self._room:
-                    for event in events_from(update, self._bot.bot):
-                        await self._desk.note(event)
+                for event in events_from(update, self._bot.bot):
+                    await self._desk.note(event)
+                async with nullcontext() if is_long_read(update) else self._room:
                     incoming = incoming_from(update, self._bot.bot, self._clock())
                     return await self._desk.handle(incoming) if incoming else None
             except Exception as fault:
@@ -92,6 +102,13 @@ class Receiver:
                 if not says(fault, "query is too old"):
                     log.warning("A button press on Telegram went unanswered: %s", fault)
             return
+
+
+def is_long_read(update: Update) -> bool:
+    said = update.callback_query.data if update.callback_query else None
+    named = re.match(r"/(\w+)", said or (update.message and update.message.text) or "")
+    command = named and DECLARED.get(named[1].lower())
+    return bool(command and command.heavy and not command.writes)
 
 
 def _lanes(update: Update) -> set[int]:

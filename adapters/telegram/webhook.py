@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 from aiohttp import web
 from telegram import Bot, Update
 
-from adapters.telegram.api import FAULTS, TokenError, call, pause
+from adapters.telegram.api import FAULTS, TokenError, call, pause, read_update
 from adapters.telegram.updates import WANTED
 from bot.ports import RejectedError, SetupError
 
@@ -69,14 +69,8 @@ class Webhook:
             body = None
         if not isinstance(body, dict) or type(update_id := body.get("update_id")) is not int:
             return web.Response(status=400)
-        try:
-            update = Update.de_json(body, self._bot)
-        except Exception:
-            # Refused, it would come again and again, and block its chat.
-            log.warning("Skipped Telegram update %s, which could not be read", update_id)
-            return web.Response()
         if (task := self._in_hand.get(update_id)) is None:
-            task = self._in_hand[update_id] = self._take(update)
+            task = self._in_hand[update_id] = self._take(read_update(body, self._bot))
             task.add_done_callback(lambda _: self._in_hand.pop(update_id))
         await asyncio.wait([task], timeout=PATIENCE)
         return web.Response(status=200 if task.done() and not task.cancelled() else 503)

@@ -8,6 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from bot.store.rows import Rows
+from bot.store.statements import Statement
 from bot.store.tables import Instant, job
 
 PAYLOAD_VERSION = 1
@@ -42,7 +43,7 @@ class Jobs(Rows):
         self._run(job.delete().where(*mine, job.c.done_at.is_(None)))
 
     def any_due(self, at: datetime) -> bool:
-        return self._run(_ANY_DUE, {"at": at}).first() is not None
+        return bool(self._quick(_ANY_DUE, at=at))
 
     def backlog(self, at: datetime) -> tuple[int, datetime | None]:
         """How many jobs are due, and since when the oldest has been."""
@@ -51,10 +52,8 @@ class Jobs(Rows):
         return count, oldest
 
     def claim(self, at: datetime, until: datetime, most: int) -> list[Job]:
-        query = _DUE.order_by(job.c.due_at, job.c.id).limit(most)
-        rows = self._run(query.with_for_update(skip_locked=True), {"at": at}).all()
-        claimed = job.update().where(job.c.id.in_([row.id for row in rows]))
-        self._run(claimed.values(leased_until=until, attempts=job.c.attempts + 1))
+        rows = self._run(_TO_CLAIM, {"at": at, "most": most}).all()
+        self._run(_CLAIM, {"ids": [row.id for row in rows], "until": until})
         return [
             Job(row.id, row.kind, row.subject_id, row.payload["details"], row.due_at, row.attempts)
             for row in rows
@@ -62,8 +61,12 @@ class Jobs(Rows):
 
     def finish(self, job_id: int, at: datetime) -> bool:
         """Mark a job done. False if it was cancelled, or done by someone else."""
-        unfinished = job.update().where(job.c.id == job_id, job.c.done_at.is_(None))
-        return bool(self._run(unfinished.values(done_at=at)).rowcount)
+        return bool(self._quick(_FINISH, job_id=job_id, at=at))
+
+    def free(self) -> None:
+        """End every lease. At worst a job is claimed twice, and it is done only once."""
+        leased = job.update().where(job.c.done_at.is_(None), job.c.leased_until.is_not(None))
+        self._run(leased.values(leased_until=None))
 
     def put_off(self, job_id: int, until: datetime) -> None:
         self._update(job, job_id, leased_until=until)
@@ -75,4 +78,20 @@ _DUE = job.select().where(
     job.c.due_at <= _AT,
     job.c.leased_until.is_(None) | (job.c.leased_until <= _AT),
 )
-_ANY_DUE = _DUE.limit(1)
+_ANY_DUE = Statement(_DUE.with_only_columns(job.c.id).limit(1))
+_TO_CLAIM = (
+    _DUE.order_by(job.c.due_at, job.c.id)
+    .limit(sa.bindparam("most", type_=sa.Integer))
+    .with_for_update(skip_locked=True)
+)
+_CLAIM = (
+    job.update()
+    .where(job.c.id.in_(sa.bindparam("ids", expanding=True)))
+    .values(leased_until=sa.bindparam("until", type_=Instant), attempts=job.c.attempts + 1)
+)
+_FINISH = Statement(
+    job.update()
+    .where(job.c.id == sa.bindparam("job_id"), job.c.done_at.is_(None))
+    .values(done_at=_AT)
+    .returning(job.c.id)
+)

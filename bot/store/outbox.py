@@ -3,17 +3,22 @@
 from base64 import b64decode, b64encode
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any
 
 import sqlalchemy as sa
 
 from bot.messages import File, Reply
-from bot.store.rows import Rows, from_json, to_json
+from bot.store.rows import Rows, chunks, from_json, to_json
+from bot.store.statements import Statement
 from bot.store.tables import Instant, outbox
 
 PAYLOAD_VERSION = 1
+# Short, since it is how long a killed process's messages wait. A living one renews it.
+LEASE = timedelta(seconds=8)
+# A letter that was tried before goes ahead of the backlog for this long after it falls due.
+URGENT_FOR = timedelta(seconds=60)
 
 
 class State(StrEnum):
@@ -47,6 +52,7 @@ class Letter:
     id: int | None = None
     attempts: int = 0
     parts_sent: int = 0
+    leased_until: datetime | None = field(default=None, compare=False)
 
     @property
     def place(self) -> str:
@@ -94,9 +100,8 @@ class Outbox(Rows):
         )
         return row_id
 
-    def any_due(self, platforms: Collection[str], at: datetime, busy: Collection[int]) -> bool:
-        given = {"platforms": list(platforms), "at": at, "busy": list(busy)}
-        return self._run(_ANY_DUE, given).first() is not None
+    def any_due(self, platform: str, at: datetime) -> bool:
+        return bool(self._quick(_ANY_DUE, platform=platform, at=at, lapsed_by=at))
 
     def claim(
         self,
@@ -105,18 +110,43 @@ class Outbox(Rows):
         until: datetime,
         most: int,
         busy: Collection[int] = (),
+        lapsed_by: datetime | None = None,
     ) -> list[Letter]:
-        """Lease letters that are first in line for their chats, other than the `busy` ones."""
-        given = {"platforms": list(platforms), "at": at, "busy": list(busy), "most": most}
-        rows = self._run(_TO_CLAIM, given).all()
-        claimed = outbox.update().where(outbox.c.id.in_([row.id for row in rows]))
-        self._run(claimed.values(leased_until=until))
-        return [_letter(row) for row in rows]
+        """Lease letters that are first in line for their chats, other than the `busy` ones.
 
-    def is_behind(self, chat: str, row_id: int | None) -> bool:
-        """Say whether an earlier message to that chat is waiting to be tried again."""
-        waiting = self._select(outbox, place=chat, state=State.WAITING)
-        return any(row.attempts and (row_id is None or row.id < row_id) for row in waiting)
+        Another's lease is taken over only if it had ended by `lapsed_by`, which defaults to `at`.
+        """
+        given = {"platforms": list(platforms), "at": at, "lapsed_by": lapsed_by or at}
+        given["since"] = at - URGENT_FOR
+        rows: list[Any] = []
+        for query in (_URGENT, _ORDINARY):
+            taken = [*busy, *(row.id for row in rows)]
+            rows += self._run(query, {**given, "busy": taken, "most": most - len(rows)})
+        self._lease([row.id for row in rows], until)
+        return [replace(_letter(row), leased_until=until) for row in rows]
+
+    def renew(self, leases: Mapping[int, datetime], until: datetime | None) -> list[int]:
+        """Move or end those of the leases that still stand as given, and return their rows."""
+        rows = [row for ids in chunks(leases) for row in self._run(_LEASES, {"ids": ids})]
+        ours = [row.id for row in rows if row.leased_until == leases[row.id]]
+        self._lease(ours, until)
+        return ours
+
+    def free(self, platforms: Collection[str]) -> None:
+        """End every lease, for a process that knows it is the only one."""
+        leased = (_WAITING, outbox.c.platform.in_(platforms), outbox.c.leased_until.is_not(None))
+        self._run(outbox.update().where(*leased).values(leased_until=None))
+
+    def under_way(self, chat: str) -> dict[int, bool]:
+        """A chat's letters that are being sent (True), or are waiting to be tried again."""
+        return {row.id: row.leased_until is not None for row in self._quick(_UNDER_WAY, place=chat)}
+
+    def hurry(self, chat: str, at: datetime) -> None:
+        """Bring forward what waits for a chat, unless the platform has asked for the wait."""
+        may_go = (outbox.c.due_at <= at) | (outbox.c.attempts > 1)
+        idle = (outbox.c.place == chat, _WAITING, outbox.c.leased_until.is_(None), may_go)
+        attempts = sa.case((outbox.c.attempts == 0, 1), else_=outbox.c.attempts)
+        self._run(outbox.update().where(*idle).values(due_at=at, attempts=attempts))
 
     def waiting(self, chat: str) -> list[bool]:
         """Lock what waits for a chat, and say of each letter whether a sender has it in hand."""
@@ -124,7 +154,8 @@ class Outbox(Rows):
         return [row.leased_until is not None for row in rows]
 
     def note_progress(self, row_id: int, parts_sent: int) -> None:
-        self._update(outbox, row_id, parts_sent=parts_sent)
+        """Never backwards, since records that waited out an outage arrive in any order."""
+        self._quick(_PROGRESS, row_id=row_id, sent=parts_sent)
 
     def put_off(self, row_id: int, until: datetime, attempts: int, parts_sent: int) -> None:
         self._update(
@@ -137,7 +168,7 @@ class Outbox(Rows):
         )
 
     def unlease(self, row_ids: Collection[int]) -> None:
-        self._run(outbox.update().where(outbox.c.id.in_(row_ids)).values(leased_until=None))
+        self._lease(row_ids, None)
 
     def finish(self, row_id: int, state: State) -> None:
         # The words are no longer needed, and may be private.
@@ -145,7 +176,7 @@ class Outbox(Rows):
 
     def hold(self, chat: str) -> None:
         waiting = outbox.update().where(outbox.c.place == chat, outbox.c.state == State.WAITING)
-        self._run(waiting.values(state=State.HELD, leased_until=None))
+        self._run(waiting.values(state=State.HELD))
 
     def release(self, chat: str) -> int:
         held = outbox.update().where(outbox.c.place == chat, outbox.c.state == State.HELD)
@@ -161,26 +192,61 @@ class Outbox(Rows):
         query = sa.select(outbox.c.state).where(outbox.c.key == f"{key}@{chat}")
         return bool(self._run(query).scalar() == State.DROPPED)
 
+    def _lease(self, row_ids: Collection[int], until: datetime | None) -> None:
+        for ids in chunks(row_ids):
+            self._run(_LEASE, {"ids": ids, "until": until})
 
-_AT = sa.bindparam("at", type_=Instant)
+
+def _instant(name: str) -> sa.BindParameter[Any]:
+    return sa.bindparam(name, type_=Instant)
+
+
+_IDS = outbox.c.id.in_(sa.bindparam("ids", expanding=True))
+_WAITING = outbox.c.state == State.WAITING
+_TRIED = (outbox.c.attempts > 0) | outbox.c.leased_until.is_not(None)
 _EARLIER = outbox.alias("earlier")
-_DUE = outbox.select().where(
-    outbox.c.state == State.WAITING,
-    outbox.c.due_at <= _AT,
-    outbox.c.platform.in_(sa.bindparam("platforms", expanding=True)),
-    outbox.c.leased_until.is_(None) | (outbox.c.leased_until <= _AT),
-    outbox.c.id.not_in(sa.bindparam("busy", expanding=True)),
+_DUE = (
+    _WAITING,
+    outbox.c.due_at <= _instant("at"),
+    outbox.c.leased_until.is_(None) | (outbox.c.leased_until <= _instant("lapsed_by")),
     ~sa.exists().where(
         _EARLIER.c.place == outbox.c.place,
         _EARLIER.c.state == State.WAITING,
         _EARLIER.c.id < outbox.c.id,
     ),
 )
-_ANY_DUE = _DUE.limit(1)
-_TO_CLAIM = (
-    _DUE.order_by(outbox.c.due_at, outbox.c.id)
+_ANY_DUE = Statement(
+    sa.select(outbox.c.id).where(*_DUE, outbox.c.platform == sa.bindparam("platform")).limit(1)
+)
+_ORDINARY = (
+    outbox.select()
+    .where(
+        *_DUE,
+        outbox.c.platform.in_(sa.bindparam("platforms", expanding=True)),
+        outbox.c.id.not_in(sa.bindparam("busy", expanding=True)),
+    )
+    .order_by(outbox.c.due_at, outbox.c.id)
     .limit(sa.bindparam("most", type_=sa.Integer))
     .with_for_update(skip_locked=True, of=outbox)
+)
+_URGENT = _ORDINARY.where(_TRIED, outbox.c.due_at > _instant("since"))
+_UNDER_WAY = Statement(
+    sa.select(outbox.c.id, outbox.c.leased_until).where(
+        outbox.c.place == sa.bindparam("place"), _WAITING, _TRIED
+    )
+)
+_LEASES = (
+    sa.select(outbox.c.id, outbox.c.leased_until)
+    .where(_IDS, outbox.c.state.in_([State.WAITING, State.HELD]))
+    .order_by(outbox.c.id)
+    .with_for_update()
+)
+_LEASE = outbox.update().where(_IDS).values(leased_until=_instant("until"))
+_SENT = sa.bindparam("sent", type_=sa.Integer)
+_PROGRESS = Statement(
+    outbox.update()
+    .where(outbox.c.id == sa.bindparam("row_id"), outbox.c.parts_sent < _SENT)
+    .values(parts_sent=_SENT)
 )
 
 

@@ -21,10 +21,10 @@ LIKELIER = Path(sys.executable).with_name("likelier")
 
 
 @pytest.fixture
-def serve(telegram, sqlite_url, tmp_path):
+def serve(telegram, bank_url, tmp_path):
     """Start the server as the docs say, with the token in `.env`. It logs to `serve.log`."""
     environment = {k: v for k, v in os.environ.items() if not k.startswith("LIKELIER_")} | {
-        "LIKELIER_DATABASE_URL": sqlite_url,
+        "LIKELIER_DATABASE_URL": bank_url,
         "LIKELIER_FEEDS": "off",
         "LIKELIER_LISTEN": "127.0.0.1:0",
         "LIKELIER_TELEGRAM_API_URL": telegram.url,
@@ -56,7 +56,7 @@ def bring_the_prompt_forward(url):
     engine.dispose()
 
 
-def test_the_whole_job_from_asking_to_the_chart(telegram, serve, ana, bo, sqlite_url, tmp_path):
+def test_the_whole_job_from_asking_to_the_chart(telegram, serve, ana, bo, bank_url, tmp_path):
     def sees(chat, words):
         return telegram.wait(lambda: [m for m in telegram.sent_to(chat) if words in m.text], words)
 
@@ -75,7 +75,7 @@ def test_the_whole_job_from_asking_to_the_chart(telegram, serve, ana, bo, sqlite
         say(bo, "/p10 960 p50 1000 p90 1040", then="Recorded P10 960, P50 1,000, P90 1,040 on #2")
 
         say(ana, f"/daily {later:%H:%M}", then=f"Each day at {later:%H:%M}")
-        bring_the_prompt_forward(sqlite_url)
+        bring_the_prompt_forward(bank_url)
         (prompt,) = sees(ana, "Your daily questions")
         assert "Will the beta ship?" in prompt.text
 

@@ -1,0 +1,40 @@
+"""Waiting out the database, and finishing what must not be cut short."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import TypeVar
+
+from bot.store.faults import UnavailableError
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+RETRY_SECONDS = 0.5
+FINISH_SECONDS = 3.0
+
+
+def note_outage(error: UnavailableError) -> None:
+    log.warning("The database cannot be used, and work waits for it: %s", error)
+
+
+async def patiently(work: Callable[[], Awaitable[T]]) -> T:
+    """Repeat `work` until the database takes it. Doing it twice must do no harm."""
+    while True:
+        try:
+            return await work()
+        except UnavailableError as error:
+            note_outage(error)
+        await asyncio.sleep(RETRY_SECONDS)
+
+
+async def to_the_end(work: Coroutine[None, None, T]) -> T:
+    """If cancelled, give `work` a little longer first."""
+    task = asyncio.create_task(work)
+    try:
+        return await asyncio.shield(task)
+    except asyncio.CancelledError:
+        await asyncio.wait([task], timeout=FINISH_SECONDS)
+        task.cancel()
+        await asyncio.gather(task, return_exceptions=True)
+        raise
