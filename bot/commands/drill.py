@@ -75,13 +75,13 @@ def drilled(ctx: Context, arguments: str) -> Reply:
 def _carry_on(ctx: Context) -> Reply:
     if not ctx.here.is_channel:
         return view.next_step(ctx)
+    account = ctx.identity
+    if account.paused or not (account.has_direct_chat or ctx.traits.writes_first):
+        # This is held for them, and the group gets the link to the direct chat.
+        return say("Drills are private, so yours is here.", buttons=[Button("Begin", "/drill")])
     # Even where a reply can be whispered, a typed answer could not be.
-    notice, account = Notice(drilling.NOTICE), ctx.identity
-    post.to_identity(ctx, account, notice, f"{drilling.NOTICE}:{ctx.incoming.key}")
-    if (account.has_direct_chat or ctx.traits.writes_first) and not account.paused:
-        return say("Drills are private, so yours is in our direct chat.", audience=Audience.QUIET)
-    # Held for them, which brings the link to the direct chat.
-    return say("Drills are private, so here is yours.", buttons=[Button("Carry on", "/drill")])
+    post.to_identity(ctx, account, Notice(drilling.NOTICE), f"{drilling.NOTICE}:{ctx.incoming.key}")
+    return say("Drills are private, so yours is in our direct chat.", audience=Audience.QUIET)
 
 
 def _opt_in(ctx: Context) -> Reply:
@@ -89,6 +89,8 @@ def _opt_in(ctx: Context) -> Reply:
     news = "Follow-ups will come with your daily prompt."
     if ctx.person.preferences.daily:
         return say(line(news, " To stop them: ", Command("/settings drills:off")))
+    if ctx.here.is_channel:  # where /daily would set the channel's digest
+        return say(line(news, " To get one, send ", Command("/daily"), " in our direct chat."))
     times = [Button(each, f"/daily {each}") for each in welcome.USUAL_TIMES]
     return say(f"{news} You have none yet. When shall I send it?", buttons=times)
 

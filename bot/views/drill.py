@@ -47,7 +47,9 @@ def feedback(viewer: Viewer, answered: Sequence[Ask], lead: str | None = None) -
     if not answered:
         return say(lead or "Drill stopped.", "Nothing was answered.", buttons=[again])
     biases = list(dict.fromkeys(each.item.bias for each in answered))
-    record = drill_record.completed(viewer.tx.drills.answered(viewer.person.id, biases))
+    twinned = {each.item.bias for each in answered if each.second_twin}
+    earlier = viewer.tx.drills.answered(viewer.person.id, twinned)
+    record = drill_record.completed([*answered, *earlier])
     wholes = {(parts[0].key, parts[0].repeat): parts for parts in record}
     blocks = [line(Bold("How you did"))]
     for place, ask in enumerate(answered, 1):

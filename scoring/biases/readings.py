@@ -24,11 +24,12 @@ class Reading:
 
 def readings(profile: Profile) -> list[Reading]:
     """Return up to five readings. All but "noise" need a pull that is flagged."""
-    if profile.pull is None or profile.bms is None:
+    if profile.pull is None:
         return []
     if not profile.flagged:
         erratic = profile.rci is not None and min(profile.rci.value, profile.rci.steadiness) < _HIGH
-        if erratic and profile.bms.value >= _NOISE_SIZED and not profile.pull.reversed:
+        sizeable = profile.bms is not None and profile.bms.value >= _NOISE_SIZED
+        if erratic and sizeable and not profile.pull.reversed:
             return [Reading("RCI", "noise", "Answers scatter, with no clear lean to the lure.")]
         return []
     found = (_roots(profile), _reality(profile), _cure(profile), _likeness(profile), _risk(profile))
