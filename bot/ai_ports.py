@@ -1,6 +1,7 @@
 """What the bot needs from a language model, and from the web on its behalf."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Generic, Protocol, TypeVar
 
 from pydantic import BaseModel
@@ -9,6 +10,11 @@ Shape = TypeVar("Shape", bound=BaseModel)
 
 # What a server adds around the words: roles, and its own preamble to the schema.
 FRAMING_TOKENS = 100
+
+
+@lru_cache  # making one takes longer than the rest of a call's bookkeeping
+def schema_of(shape: type[BaseModel]) -> str:
+    return str(shape.model_json_schema())
 
 
 @dataclass(frozen=True)
@@ -25,7 +31,7 @@ class Request(Generic[Shape]):
     @property
     def worst_case(self) -> int:
         """The tokens to reserve. No tokenizer makes more than one of each byte."""
-        sent = f"{self.instructions}{self.prompt}{self.shape.model_json_schema()}"
+        sent = f"{self.instructions}{self.prompt}{schema_of(self.shape)}"
         return len(sent.encode()) + FRAMING_TOKENS + self.most_tokens
 
 

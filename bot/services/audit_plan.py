@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache, cached_property
 from itertools import product
+from statistics import fmean
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, create_model
 
-from bot.ai_ports import FRAMING_TOKENS, Request
+from bot.ai_ports import FRAMING_TOKENS, Request, schema_of
 from bot.services import ai_prompts
 from bot.services.ai_prompts import Percent, Reason
 from domain import drills
@@ -90,25 +91,20 @@ class Plan:
         return hashlib.sha256(f"{model}\n{self._digest}".encode()).hexdigest()
 
     @cached_property
-    def usual_tokens(self) -> int:
-        """For one call, on average."""
-        sent = sum(self._sizes) / len(self.calls)
-        return round(sent / BYTES_PER_TOKEN) + USUAL_ANSWER_TOKENS
-
-    @cached_property
     def most_tokens(self) -> int:
         """What one call reserves, on average."""
-        return round(sum(self._sizes) / len(self.calls)) + FRAMING_TOKENS + ai_prompts.MOST_TOKENS
+        return round(fmean(call.request.worst_case for call in self.calls))
 
-    @cached_property
-    def _sizes(self) -> list[int]:
-        requests = (call.request for call in self.calls)
-        return [len(f"{it.instructions}{it.prompt}{_schema(it.shape)}".encode()) for it in requests]
+    @property
+    def usual_tokens(self) -> int:
+        """What one call is likely to cost."""
+        sent = self.most_tokens - FRAMING_TOKENS - ai_prompts.MOST_TOKENS
+        return sent // BYTES_PER_TOKEN + USUAL_ANSWER_TOKENS
 
     @cached_property
     def _digest(self) -> str:
         requests = (call.request for call in self.calls)
-        asked = [{**vars(each), "shape": _schema(each.shape)} for each in requests]
+        asked = [{**vars(each), "shape": schema_of(each.shape)} for each in requests]
         return hashlib.sha256(json.dumps(asked).encode()).hexdigest()
 
 
@@ -152,8 +148,3 @@ def _shape(wanted: Wanted, size: int, sure: bool) -> type[BaseModel]:
     }
     fields = {"reason": Reason, **every[wanted], **({"sure": Percent} if sure else {})}
     return create_model("Answer", **fields)
-
-
-@cache
-def _schema(shape: type[BaseModel]) -> str:
-    return str(shape.model_json_schema())
