@@ -13,7 +13,9 @@ from rich.console import Console
 from adapters.terminal.printing import print_for_people, print_json
 from adapters.terminal.screen import Screen, Shown
 from adapters.terminal.seat import DIRECTIVES, Seat
+from bot.audit_desk import AuditDesk
 from bot.ports import Clock
+from bot.store.faults import UnavailableError
 from scheduler.office import Office
 from scheduler.tick import TICK_SECONDS
 
@@ -35,6 +37,7 @@ class Chat:
         self._at_prompt = False
         self._reader_left = False
         self._busy = asyncio.Lock()
+        self._auditing: asyncio.Task[None] | None = None
 
     def run(self) -> None:
         """The bot runs on a thread of its own, so that it can speak while we wait for a line."""
@@ -43,20 +46,28 @@ class Chat:
         thread.start()
 
         def enter(text: str) -> None:
-            asyncio.run_coroutine_threadsafe(self._enter(text), loop).result()
+            entering = asyncio.run_coroutine_threadsafe(self._enter(text), loop)
+            try:
+                entering.result()
+            except KeyboardInterrupt:
+                entering.cancel()  # a model can take minutes, and its work resumes next time
+                raise
 
         if self._by_hand:
             self._console.print(BANNER, markup=False)
             _edit_lines(self._seat)
-        enter("")
+            # A script waits for an audit to end. A person goes on chatting.
+            if audits := self._office.hand_over_audits():
+                loop.call_soon_threadsafe(self._start_auditing, audits)
         ticking = asyncio.run_coroutine_threadsafe(self._tick(), loop)
         with suppress(KeyboardInterrupt):
+            enter("")
             for text in self._lines():
                 self._line_number += 1
                 if text.strip().casefold() in QUIT or self._reader_left:
                     break
                 enter(text)
-        asyncio.run_coroutine_threadsafe(self._busy.acquire(), loop).result()
+        asyncio.run_coroutine_threadsafe(self._wind_up(), loop).result()
         ticking.cancel()
         asyncio.run_coroutine_threadsafe(loop.shutdown_default_executor(), loop).result()
         loop.call_soon_threadsafe(loop.stop)
@@ -71,6 +82,22 @@ class Chat:
         while True:
             await asyncio.sleep(TICK_SECONDS)
             await self._enter("")
+
+    def _start_auditing(self, audits: AuditDesk) -> None:
+        async def keep_auditing() -> None:
+            while True:
+                with suppress(UnavailableError):
+                    while await audits.do_next():
+                        pass
+                await asyncio.sleep(TICK_SECONDS)
+
+        self._auditing = asyncio.create_task(keep_auditing())
+
+    async def _wind_up(self) -> None:
+        await self._busy.acquire()
+        if self._auditing:
+            self._auditing.cancel()
+            await asyncio.wait([self._auditing])
 
     def _lines(self) -> Iterator[str]:
         if isinstance(sys.stdout, io.TextIOWrapper):

@@ -44,14 +44,13 @@ class Call:
             Wanted.NUMBER: "estimate (a whole number)",
             Wanted.RANGE: "low and high (whole numbers)",
         }[self.prompt.wanted]
-        lines = [f"Question: {self.prompt.text}", f"Give reason, then {asked}."]
+        lines = [f"Question: {self.prompt.text}", "", f"Give reason, then {asked}."]
         if self.sureness:
             lines.append(f"Last, give sure (0 to 100): {self.sureness}")
-        return Request(
+        return ai_prompts.request(
             ai_prompts.FORECAST_INSTRUCTIONS,
             "\n".join(lines),
             _shape(self.prompt.wanted, self.prompt.size, bool(self.sureness)),
-            ai_prompts.MOST_TOKENS,
             ai_prompts.TEMPERATURE,
         )
 

@@ -31,7 +31,7 @@ def _subjects():
 
 def subject_of(prompt):
     """The item or check that was put, and which of its prompts this is."""
-    return _subjects()[prompt.removeprefix("Question: ").partition("\nGive reason")[0]]
+    return _subjects()[prompt.removeprefix("Question: ").partition("\n\nGive reason")[0]]
 
 
 def mind(falls_for=lambda item: False):

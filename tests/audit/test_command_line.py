@@ -2,6 +2,7 @@
 
 import json
 import os
+import pty
 import signal
 import subprocess
 import threading
@@ -25,6 +26,13 @@ def prompt_of(heard):
 def server():
     with Server(lambda heard: completion(BIASED(prompt_of(heard)))) as server:
         yield server
+
+
+@pytest.fixture
+def environment(database_url, server):
+    settings = {"DATABASE_URL": database_url, "AI_MODEL": "tiny", "AI_URL": server.url}
+    ours = {f"LIKELIER_{name}": each for name, each in settings.items()}
+    return {name: each for name, each in os.environ.items() if "LIKELIER" not in name} | ours
 
 
 @pytest.fixture
@@ -59,7 +67,7 @@ def test_nothing_is_spent_without_a_yes_or_on_a_wrong_order(likelier, server):
 
 @pytest.mark.simulation
 def test_an_interrupted_audit_resumes_with_no_call_repeated(
-    likelier, server, tmp_path, database_url
+    likelier, server, tmp_path, environment
 ):
     answer, reached, released = server.answer, threading.Event(), threading.Event()
 
@@ -70,9 +78,6 @@ def test_an_interrupted_audit_resumes_with_no_call_repeated(
         return answer(heard)
 
     server.answer = hold_the_tenth
-    settings = {"DATABASE_URL": database_url, "AI_MODEL": "tiny", "AI_URL": server.url}
-    environment = {f"LIKELIER_{name}": each for name, each in settings.items()}
-    environment |= {name: each for name, each in os.environ.items() if "LIKELIER" not in name}
     with subprocess.Popen(
         [PROGRAM, *SMALL, "--yes"], cwd=tmp_path, env=environment, stderr=subprocess.PIPE, text=True
     ) as first:
@@ -95,6 +100,29 @@ def test_an_interrupted_audit_resumes_with_no_call_repeated(
     refused = likelier(*SMALL, "--yes", "--again", "--json")
     assert (refused.returncode, refused.stdout) == (1, "")
     assert "refused the key" in refused.stderr
+
+
+@pytest.mark.simulation
+def test_a_person_in_the_terminal_goes_on_chatting_and_can_leave(server, tmp_path, environment):
+    called = threading.Event()
+    server.answer = lambda heard: called.set() or Said(trickles=True)
+    keyboard, terminal = pty.openpty()
+    with subprocess.Popen(
+        [PROGRAM, "chat"],
+        cwd=tmp_path,
+        env=environment | {"LIKELIER_ADMINS": "terminal:ana"},
+        stdin=terminal,
+        stdout=subprocess.PIPE,
+        text=True,
+    ) as chat:
+        os.write(keyboard, b":as ana\n/ai audit small\n:press Start\n")
+        started = called.wait(90)
+        os.write(keyboard, b"/ai audit\nquit\n")
+        shown = chat.communicate(timeout=60)[0]
+    os.close(keyboard)
+    os.close(terminal)
+    assert (started, chat.returncode) == (True, 0)
+    assert "has made 0 of 34 calls" in shown
 
 
 @pytest.mark.ai
