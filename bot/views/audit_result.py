@@ -16,6 +16,7 @@ MEANINGS = {
     "rci": "RCI: how alike its repeated answers are.",
     "cas": "CAS: how well its sureness fits its accuracy.",
 }
+UNCUED = {"name": "needs no cue", "meaning": "It shows in the controls too, which BMS leaves out."}
 CHECKS = {"complement": "Yes and No add up", "deadline": "More time never lowers a chance"}
 
 
@@ -56,24 +57,33 @@ def _verdicts(audit: Audit, biases: list[Mapping[str, Any]]) -> Iterator[Block]:
     judged = [each for each in biases if each["pull"]]
     if not judged:
         small = audit.size == "small" and any(each["answers"] for each in biases)
-        why = "A small audit only tries the set-up" if small else "Too few answers were readable"
+        why = "It has one item for each bias" if small else "Too few answers were readable"
         yield line(f"{why}, so there is no verdict on any bias.")
         return
+    meanings: dict[str, str] = {}  # said once, since most biases share them
     for each in judged:
-        pull = each["pull"]
-        said = [f"{one['name'].capitalize()}: {one['meaning']}" for one in each["readings"]]
-        if each["flagged"] and each["flagged_without_cue"]:
-            said.insert(0, "It shows with no cue too, which BMS leaves out.")
-        if each["flagged"] or said:
-            figures = f"{_two(pull['value'])} ({_two(pull['low'])} to {_two(pull['high'])})"
-            yield line(Bold(each["name"]), f": pull {figures}, on {each['items']} items.")
-            yield from (line(f"• {one}") for one in said)
+        if not each["flagged"] and not each["readings"]:
+            continue
+        pull, names = each["pull"], []
+        uncued = [UNCUED] if each["flagged"] and each["flagged_without_cue"] else []
+        for one in [*uncued, *each["readings"]]:
+            if one["name"] == "context-bound":  # its meaning names this bias's own domains
+                names.append(f"{one['name']} ({one['meaning'].removeprefix('It is ')[:-1]})")
+            else:
+                names.append(one["name"])
+                meanings[one["name"]] = one["meaning"]
+        figures = f"{_two(pull['value'])} ({_two(pull['low'])} to {_two(pull['high'])})"
+        read = f" {', '.join(names).capitalize()}." if names else ""
+        yield line(Bold(each["name"]), f": pull {figures} on {each['items']} items.{read}")
     for heading, names in (
         ("No bias shown", [each["name"] for each in judged if not each["flagged"]]),
         ("Too few answers", [each["name"] for each in biases if not each["pull"]]),
     ):
         if names:
             yield line(f"{heading}: {', '.join(names).lower()}.")
+    yield line()
+    yield line("A pull of 0 is rational, and 1 is the tempting wrong answer.")
+    yield from (line(f"{name.capitalize()}: {meaning}") for name, meaning in meanings.items())
 
 
 def _check(name: str, found: Mapping[str, Any]) -> Block:

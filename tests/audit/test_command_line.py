@@ -126,9 +126,12 @@ def test_a_person_in_the_terminal_goes_on_chatting_and_can_leave(server, tmp_pat
 
 
 @pytest.mark.ai
-def test_a_real_model_gets_through_a_small_audit(likelier):
-    real = {"ai_model": os.environ["TEST_AI_MODEL"], "ai_url": os.environ["TEST_AI_URL"]}
-    ran = likelier(*SMALL, "--yes", "--json", **real)
+def test_a_real_model_gets_through_a_small_audit(tmp_path, environment):
+    real = {f"LIKELIER_{name}": os.environ[f"TEST_{name}"] for name in ("AI_MODEL", "AI_URL")}
+    words = [PROGRAM, *SMALL, "--yes", "--json"]
+    ran = subprocess.run(
+        words, cwd=tmp_path, env=environment | real, capture_output=True, text=True, timeout=900
+    )
     assert ran.returncode == 0, ran.stderr
     found = json.loads(ran.stdout)
     assert (found["calls"], found["failed"]) == (34, 0)

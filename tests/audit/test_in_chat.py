@@ -119,6 +119,7 @@ def test_a_model_that_is_down_costs_one_call_and_one_message(database_url):
     assert len(ai.model.requests) == 1
 
 
+@pytest.mark.simulation
 def test_an_outage_pauses_it_and_loses_nothing(database_url):
     ai = failing_from(10, scripted_ai(None))
     with in_process(database_url, ai=ai) as chat:
@@ -133,6 +134,7 @@ def test_an_outage_pauses_it_and_loses_nothing(database_url):
         assert (result(chat)["failed"], len(ai.model.requests)) == (0, 34 + 5)
 
 
+@pytest.mark.simulation
 def test_a_call_that_always_fails_is_left_out(database_url):
     def script(request):
         if request.prompt == list(ONCE_EACH)[3]:
@@ -143,6 +145,7 @@ def test_a_call_that_always_fails_is_left_out(database_url):
         chat.play(START + "[1 minute passes]\n" * 2 + "bot> Left out: 1 that kept failing")
 
 
+@pytest.mark.simulation
 def test_a_stopped_audit_stays_stopped(database_url):
     ai = failing_from(10, scripted_ai(None))
     with in_process(database_url, ai=ai) as chat:
@@ -150,6 +153,7 @@ def test_a_stopped_audit_stays_stopped(database_url):
     assert len(ai.model.requests) == 11
 
 
+@pytest.mark.simulation
 def test_babble_is_counted_and_gives_no_figures(database_url):
     ai = scripted_ai(lambda request: {"poem": "@everyone"})
     with in_process(database_url, ai=ai) as chat:
@@ -173,6 +177,7 @@ def another_prompt():
             plan.cache_clear()
 
 
+@pytest.mark.simulation
 def test_another_model_or_prompt_starts_anew_and_dates_the_old_result(database_url):
     ai = scripted_ai(RATIONAL)
     with in_process(database_url, ai=ai) as chat:
