@@ -1,0 +1,145 @@
+"""Daily prompts to many people at once, from a real `likelier serve` to Telegram's test server.
+
+Usage: python -m benchmarks.prompts [PEOPLE]
+
+The server's flood limits are on. One more person answers a question each second throughout.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from statistics import median
+
+from benchmarks.result import Result
+from bot.messages import Sender
+from bot.services import arrival, subscriptions
+from bot.services.context import Policy, Work
+from bot.services.stocking import stock_bank
+from bot.store.database import Store, Transaction
+from domain.people import Daily
+from tests.telegram.server.chats import User
+from tests.telegram.server.flood import Flood
+from tests.telegram.server.http import Server
+
+PEOPLE = 3000
+TYPISTS = 10
+LIMIT = 30  # messages a second
+SLOWEST_REPLY = 1.0  # seconds
+
+
+class TimedFlood(Flood):
+    """Notes when each chat's messages arrive."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.arrivals: dict[int, list[float]] = {}
+
+    def admit(self, chat_id: int) -> None:
+        super().admit(chat_id)
+        self.arrivals.setdefault(chat_id, []).append(time.time())
+
+
+def measure(count: int = PEOPLE) -> list[Result]:
+    with tempfile.TemporaryDirectory() as folder, Server() as telegram:
+        telegram.flood = flood = TimedFlood()
+        people = [telegram.person(f"Person {number}") for number in range(count)]
+        typists = [telegram.person(f"Typist {number}") for number in range(TYPISTS)]
+        url = f"sqlite:///{folder}/likelier.db"
+        with closing(Store(url)) as store:
+            stock_bank(store)
+            subscribed = store.write(lambda tx: [_subscribe(tx, each) for each in people])
+            with _serving(telegram, url, Path(folder)):
+                for typist in typists:
+                    _reply_seconds(telegram, flood, typist, "/ask Will it rain?")
+                quiet = [_reply_seconds(telegram, flood, each, "70%") for each in typists]
+                store.write(lambda tx: _make_due(tx, subscribed))
+                due_at, busy = time.time(), []
+                # Three times as long as it should take, in case some never arrive.
+                for second in range(3 * count // LIMIT + 10):
+                    if all(each.id in flood.arrivals for each in people):
+                        break
+                    time.sleep(max(0, due_at + second - time.time()))
+                    busy.append(_reply_seconds(telegram, flood, typists[second % TYPISTS], "60%"))
+        refusals, telegram.refusals = telegram.refusals, []
+        prompted = [each.chat.id for each in telegram.sent if "Your daily questions" in each.text]
+    last = max(flood.arrivals[chat][-1] for chat in prompted)
+    faults = {
+        f"Telegram refused {len(refusals)}, such as {refusals[:1]}": refusals,
+        f"{len(prompted)} prompts reached {len(set(prompted))} of {count} people": (
+            sorted(prompted) != [each.id for each in people]
+        ),
+        f"a reply took over {SLOWEST_REPLY:g} s": max(busy) > SLOWEST_REPLY,
+    }
+    return [
+        Result(
+            f"Daily prompts to {count:,} people",
+            "a second",
+            len(prompted) / (last - due_at),
+            LIMIT,
+            at_least=0.9,
+            note=f"Replies meanwhile: {_spread(busy)}. Before: {_spread(quiet)}.",
+            fault="; ".join(fault for fault, found in faults.items() if found),
+        )
+    ]
+
+
+def _subscribe(tx: Transaction, user: User) -> int:
+    work = Work(tx, datetime.now(UTC), Policy(), {})
+    sender = Sender("telegram", "", str(user.id), user.name)
+    account = arrival.admit(work, sender, None, True).identity
+    person = tx.people.get(account.person_id)
+    daily = Daily(at=work.now.time(), count=3, identity_id=account.id)
+    tx.people.save(replace(person, preferences=replace(person.preferences, daily=daily)))
+    return person.id
+
+
+def _make_due(tx: Transaction, people: Sequence[int]) -> None:
+    now = datetime.now(UTC)
+    day = str(now.date())
+    for person_id in people:
+        tx.jobs.add(subscriptions.PROMPT, person_id, day, now - timedelta(seconds=1), day=day)
+
+
+@contextmanager
+def _serving(telegram: Server, url: str, folder: Path) -> Iterator[None]:
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("LIKELIER_")} | {
+        "LIKELIER_DATABASE_URL": url,
+        "LIKELIER_FEEDS": "off",
+        "LIKELIER_LISTEN": "127.0.0.1:0",
+        "LIKELIER_TELEGRAM_API_URL": telegram.url,
+        "LIKELIER_TELEGRAM_TOKEN": telegram.token,
+    }
+    command = [Path(sys.executable).with_name("likelier"), "serve"]
+    with (
+        (folder / "serve.log").open("w") as log,
+        subprocess.Popen(command, cwd=folder, env=environment, stderr=log) as process,
+    ):
+        try:
+            telegram.wait(lambda: telegram.called("getUpdates"), "the bot to start")
+            yield
+        finally:
+            process.terminate()
+
+
+def _reply_seconds(telegram: Server, flood: TimedFlood, typist: User, text: str) -> float:
+    before, began = len(flood.arrivals.get(typist.id, [])), time.time()
+    telegram.say(typist, text)
+    replies = telegram.wait(lambda: flood.arrivals.get(typist.id, [])[before:], "a reply")
+    return float(replies[0] - began)
+
+
+def _spread(seconds: Sequence[float]) -> str:
+    return f"median {median(seconds) * 1000:.0f} ms, slowest {max(seconds) * 1000:.0f} ms"
+
+
+if __name__ == "__main__":
+    from benchmarks.__main__ import describe
+
+    print(*map(describe, measure(*map(int, sys.argv[1:]))))
