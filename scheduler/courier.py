@@ -3,8 +3,9 @@
 import asyncio
 import logging
 import time
-from collections.abc import Mapping, Sequence
-from functools import partial
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
+from functools import cache, partial
 
 from bot.dispatch import Dispatch
 from bot.messages import Parcel, Reply
@@ -28,6 +29,9 @@ HAND_OVER_SECONDS = 1.0
 # For a reply that cannot be stored.
 KEEP_SECONDS = 3600.0
 LONGEST_PAUSE = 10.0
+# Wording takes the write lock, and a command must not queue behind a whole handful of letters.
+WORDED_AT_ONCE = 2
+WORDING_SECONDS = 0.5
 
 
 class Courier:
@@ -47,6 +51,7 @@ class Courier:
         self._seats = seats
         self._pulse = pulse
         self._queues = Queues()
+        self._wording = asyncio.Semaphore(WORDED_AT_ONCE)
         self.hand = Hand(dispatch, clock)
         self._sender = Sender(dispatch, self.hand, platforms, seats, painter)
 
@@ -174,7 +179,8 @@ class Courier:
     async def _prepared(self, letter: Letter) -> Parcel | None:
         seconds, attempts = back_off(letter.attempts), letter.attempts + 1
         try:
-            return await self._dispatch.prepare(letter)
+            async with self._turn_to_word():
+                return await self._dispatch.prepare(letter)
         except UnavailableError as error:
             note_outage(error)
             seconds, attempts = 1, letter.attempts
@@ -189,6 +195,18 @@ class Courier:
         await self.hand.put_back(letter.id or 0, write)
         self._queues.stall(letter.place)
         return None
+
+    @asynccontextmanager
+    async def _turn_to_word(self) -> AsyncIterator[None]:
+        """A letter that waits on a look-up loses its turn to the next, and carries on."""
+        await self._wording.acquire()
+        release = cache(self._wording.release)  # so that it happens once
+        timer = asyncio.get_running_loop().call_later(WORDING_SECONDS, release)
+        try:
+            yield
+        finally:
+            timer.cancel()
+            release()
 
 
 def _line(parcel: Parcel) -> str:

@@ -1,10 +1,12 @@
 import asyncio
+import random
 
 import pytest
 
 from bot.messages import Address
 from bot.ports import Traits
 from scheduler.pacing import Pacer
+from scheduler.seat import Seat
 
 GROUP = Address("chat", "", channel="g")
 
@@ -39,3 +41,44 @@ def test_after_a_429_broadcasts_wait_and_replies_do_not():
     watch = Stopwatch(Traits())
     watch.pacer.hold_broadcasts(7)
     assert [watch.send(GROUP), watch.send(GROUP, broadcast=True)] == [0, 7]
+
+
+def test_no_31_messages_arrive_within_a_second_however_their_journeys_vary():
+    watch, dice, arrivals = Stopwatch(Traits(per_second=30)), random.Random(1), []
+
+    async def send_all():
+        for number in range(600):
+            slot = await watch.pacer.wait(Address("chat", "", user=str(number)), broadcast=True)
+            began = watch.now
+            with watch.pacer.sending(slot):
+                watch.now += 0.1 + dice.choice([0] * 20 + [0.3])
+                arrivals.append(watch.now - 0.05)
+            watch.now = began  # the next does not wait for this one's answer
+
+    asyncio.run(send_all())
+    arrivals.sort()
+    assert min(last - first for first, last in zip(arrivals, arrivals[30:], strict=False)) >= 1
+    assert len(arrivals) / (arrivals[-1] - arrivals[0]) >= 27
+
+
+def test_a_reply_goes_ahead_of_the_broadcasts_that_wait():
+    pacer, order = Pacer(Traits(per_second=200)), []
+
+    async def send(name, broadcast):
+        await pacer.wait(Address("chat", "", user=name), broadcast=broadcast)
+        order.append(name)
+
+    async def race():
+        await asyncio.gather(*(send(str(each), True) for each in range(5)), send("reply", False))
+
+    asyncio.run(race())
+    assert order == ["0", "reply", "1", "2", "3", "4"]
+
+
+@pytest.mark.parametrize("peers", [1, 2, 9])
+def test_the_processes_shares_add_up_to_the_tokens_rate(peers):
+    seats = [Seat("chat", spreads=True) for _ in range(peers + 1)]
+    for seat in seats:
+        seat.peers = peers
+    seats[0].take()
+    assert sum(seat.share for seat in seats) == pytest.approx(1)

@@ -1,0 +1,236 @@
+"""Nothing is doubled, lost or reordered by a slow chat, a dead process or a failing database."""
+
+import asyncio
+from functools import wraps
+
+import pytest
+
+from bot.messages import Address, Reachable
+from bot.ports import PassingError, Traits
+from bot.store.outbox import LEASE, Letter
+from scheduler import patience
+from scheduler.seat import Seat
+from tests.scheduler.post_office import PostOffice, until
+
+PAST_THE_LEASE = LEASE.total_seconds() + 1
+
+
+@pytest.fixture
+def post(database_url, monkeypatch):
+    monkeypatch.setattr(patience, "RETRY_SECONDS", 0.01)
+    with PostOffice(database_url) as post:
+        yield post
+
+
+def scene(test):
+    """Run a test once ana has a question to answer, through the first office."""
+
+    @wraps(test)
+    def run(post, **fixtures):
+        async def play():
+            post.first, post.second = post.open(), post.open()
+            await post.say(post.first, "/ask Will it rain?")
+            assert len(post.wire.sent["ana"]) == 1
+            async with asyncio.timeout(60):
+                await test(post, **fixtures)
+
+        asyncio.run(play())
+
+    return run
+
+
+@scene
+async def test_a_fresh_reply_costs_one_write_and_the_reply_to_a_read_nothing(post):
+    for command, cost in (("/answer 1 60", ["write"]), ("/whoami", [])):
+        handled = await post.handle(post.first, command)
+        post.first.store.transactions.clear()
+        await post.first.deliver(handled)
+        assert post.first.store.transactions == cost
+    assert post.heard() == ["Recorded 60", "You are ana"]
+
+
+@scene
+async def test_a_reply_that_waits_long_is_not_sent_by_another_process(post):
+    gate = post.wire.gates["60"] = asyncio.Event()
+    tasks = [await post.begin(post.first, f"/answer 1 {each}") for each in (60, 70)]
+    for _ in range(10):
+        post.passes(4)
+        await post.first.courier.hand.renew()
+        assert await post.second.courier.flush() == 0
+    gate.set()
+    await asyncio.gather(*tasks)
+    assert post.heard() == ["Recorded 60", "Recorded 70"]
+
+
+@scene
+async def test_a_reply_that_another_process_took_over_is_left_to_it(post):
+    handled = await post.handle(post.first, "/answer 1 60")
+    post.passes(PAST_THE_LEASE)
+    gate = post.wire.gates["60"] = asyncio.Event()
+    taking_over = asyncio.create_task(post.second.courier.flush())
+    await until(lambda: len(post.wire.begun) == 2)
+    await post.first.deliver(handled)
+    assert await post.open().courier.flush() == 0  # nor has the new lease been disturbed
+    gate.set()
+    await taking_over
+    assert post.heard() == ["Recorded 60"]
+
+
+@scene
+async def test_a_dead_processs_reply_goes_before_the_next_one_to_its_chat(post, monkeypatch):
+    monkeypatch.setattr("scheduler.courier.WAITS", (0.001,))
+    await post.handle(post.first, "/answer 1 60")
+    await post.say(post.second, "/answer 1 70")
+    await post.say(post.second, "/whoami")
+    assert post.heard() == []
+    post.passes(PAST_THE_LEASE)
+    await post.second.courier.flush()
+    assert post.heard() == ["Recorded 60", "Recorded 70", "You are ana"]
+
+
+@scene
+async def test_a_reply_waits_for_the_one_that_another_process_is_sending(post):
+    gate = post.wire.gates["60"] = asyncio.Event()
+    tasks = [await post.begin(post.first, "/answer 1 60")]
+    tasks.append(await post.begin(post.second, "/answer 1 70"))
+    await asyncio.sleep(0.05)
+    gate.set()
+    await asyncio.gather(*tasks)
+    assert post.heard() == ["Recorded 60", "Recorded 70"]
+
+
+@scene
+async def test_a_sent_message_is_recorded_when_the_database_is_back(post):
+    handled = await post.handle(post.first, "/answer 1 60")
+    post.first.store.state = "down"
+    await post.first.deliver(handled)
+    post.passes(600)
+    post.first.store.state = "up"
+    assert await post.first.courier.flush() == 0
+    await until(lambda: not post.first.store.read(lambda tx: tx.outbox.backlog()))
+    assert post.heard() == ["Recorded 60"]
+
+
+@scene
+async def test_after_an_outage_the_living_get_time_to_renew_their_leases(post, monkeypatch):
+    monkeypatch.setattr(Seat, "is_elected", True)
+    await post.handle(post.first, "/answer 1 60")
+    post.passes(600)
+    counts = []
+    for _ in range(4):
+        counts.append(await post.second.courier.flush())
+        post.passes(1)
+    assert counts == [0, 0, 0, 1]
+
+
+@scene
+async def test_a_reply_whose_lease_cannot_be_renewed_waits_for_the_database(post):
+    handled = await post.handle(post.first, "/answer 1 60")
+    post.passes(PAST_THE_LEASE)
+    post.first.store.state = "down"
+    await post.first.deliver(handled)
+    assert post.heard() == []
+    await post.second.courier.flush()
+    assert post.heard() == ["Recorded 60"]
+
+
+@pytest.mark.parametrize("state", ["full", "down"])
+@scene
+async def test_not_saved_gets_through_the_platforms_faults(post, state, monkeypatch):
+    monkeypatch.setattr("scheduler.sender.back_off", lambda attempts: 0.001)
+    post.first.store.state = state
+    post.wire.faults = [PassingError("429", 0.01), PassingError("502"), PassingError("drop")]
+    await post.say(post.first, "/answer 1 60")
+    (refusal,) = post.wire.sent["ana"][1:]
+    assert "not saved" in refusal
+
+
+@scene
+async def test_reads_are_answered_while_nothing_can_be_written(post):
+    handled = await post.handle(post.first, "/answer 1 60")
+    post.first.store.state = "full"
+    await post.first.deliver(handled)
+    post.wire.faults = [PassingError("429", 0.01)]
+    await post.say(post.first, "/whoami")
+    assert post.heard() == ["Recorded 60", "You are ana"]
+
+
+@scene
+async def test_the_reply_to_a_read_is_not_overtaken_when_it_must_be_tried_again(post):
+    handled = [await post.handle(post.first, each) for each in ("/whoami", "/answer 1 60")]
+    post.wire.faults = [PassingError("429", 0.01)]
+    tasks = [asyncio.create_task(post.first.deliver(each)) for each in handled]
+    await asyncio.gather(*tasks)
+    await post.first.courier.flush()
+    post.passes(1)
+    await post.first.courier.flush()
+    assert post.heard() == ["You are ana", "Recorded 60"]
+
+
+@pytest.mark.parametrize(("asked", "heard"), [(None, 2), (300, 0)])
+@scene
+async def test_speaking_ends_a_back_off_but_not_a_wait_that_was_asked_for(post, asked, heard):
+    post.wire.faults = [PassingError("502")] * 6 + [PassingError("last", asked)]
+    await post.say(post.first, "/answer 1 60")
+    while post.wire.faults:
+        post.passes(100)
+        await post.first.courier.flush()
+    await post.say(post.first, "/whoami")
+    await post.first.courier.flush()
+    assert len(post.heard()) == heard
+
+
+@scene
+async def test_a_reply_that_is_tried_again_goes_before_the_backlog(post):
+
+    office = post.open(at_once=1)
+    waiting = await post.handle(office, "/whoami", "bo")
+    (parcel,) = waiting.parcels
+    letter = Letter("terminal", None, int(parcel.place[1:]), parcel.message.reply, post.now + LEASE)
+    office.store.write(lambda tx: tx.outbox.add(letter, post.now))
+    post.wire.faults = [PassingError("502")]
+    await post.say(office, "/answer 1 60")
+    post.passes(1)
+    await office.courier.flush()
+    assert [text[:10] for text in post.wire.begun[-2:]] == ["Recorded 6", "You are bo"]
+
+
+@scene
+async def test_a_stop_lets_a_message_on_its_way_be_recorded_and_frees_the_rest(post):
+    gate = post.wire.gates["60"] = asyncio.Event()
+    tasks = [await post.begin(post.first, f"/answer 1 {each}") for each in (60, 70)]
+    await until(lambda: len(post.wire.begun) == 2)
+    for task in tasks:
+        task.cancel()
+    await asyncio.sleep(0.01)
+    gate.set()
+    await asyncio.wait(tasks)
+    await post.first.courier.hand_back()
+    assert await post.second.courier.flush() == 1
+    assert post.heard() == ["Recorded 60", "Recorded 70"]
+
+
+@scene
+async def test_a_follower_leaves_the_leader_what_is_over_its_share(post):
+    post.wire.traits = Traits(per_second=1)
+    seat = Seat("terminal")
+    seat.peers = 1
+    follower = post.open(seats={"terminal": seat})
+    await post.say(follower, "/answer 1 60")
+    await post.say(follower, "/answer 1 70")
+    assert await follower.courier.flush() == 0
+    assert post.heard() == ["Recorded 60"]
+    await post.second.courier.flush()
+    assert post.heard() == ["Recorded 60", "Recorded 70"]
+
+
+@scene
+async def test_news_from_the_platform_waits_out_the_database_in_order(post):
+    post.first.store.state = "down"
+    ana = Address("terminal", "", user="ana")
+    noting = asyncio.gather(*(post.first.note(Reachable(ana, each)) for each in (True, False)))
+    await until(lambda: post.first.store.transactions[-4:] == ["write"] * 4)
+    assert not noting.done()
+    post.first.store.state = "up"
+    await noting
+    assert post.first.store.read(lambda tx: tx.people.identity(1)).paused
