@@ -1,0 +1,70 @@
+"""What a person is told when the database fails around a commit."""
+
+import sqlite3
+from contextlib import contextmanager
+
+import psycopg
+import pytest
+
+
+@pytest.fixture
+def asked(chat, monkeypatch):
+    monkeypatch.setattr("bot.turn.PAUSES_WHEN_UNSURE", (0, 0))
+    chat.say("ana", "/ask Will it rain?")
+    return chat
+
+
+def stored(chat):
+    return len(chat.rig.store.read(lambda tx: tx.answers.to(1)))
+
+
+@contextmanager
+def failing_commits(chat, times, *, take_effect, code=sqlite3.SQLITE_IOERR_FSYNC):
+    """Make the driver fail at a commit, as it does when the disk or the connection goes."""
+    dialect = chat.rig.store._engine.dialect
+    commit, failures = dialect.do_commit, iter(range(times))
+    fault = psycopg.OperationalError("server closed the connection")
+    if dialect.name == "sqlite":
+        fault = sqlite3.OperationalError("disk I/O error")
+        fault.sqlite_errorcode = code
+
+    def do_commit(connection):
+        failing = next(failures, None) is not None
+        commit(connection) if take_effect or not failing else connection.rollback()
+        if failing:
+            raise fault
+
+    with pytest.MonkeyPatch.context() as patched:
+        patched.setattr(dialect, "do_commit", do_commit)
+        yield
+
+
+@pytest.mark.parametrize("take_effect", [True, False])
+def test_a_commit_of_unknown_fate_is_settled_and_stored_once(asked, take_effect):
+    with failing_commits(asked, 1, take_effect=take_effect):
+        seen = asked.say("ana", "/answer 1 70")
+    seen += asked.wait(minutes=2)
+    assert [each.text.splitlines()[0] for each in seen] == ["Recorded 70% on #1."]
+    assert stored(asked) == 1
+
+
+def test_a_commit_that_cannot_be_settled_is_not_called_saved_or_lost(asked):
+    with failing_commits(asked, 3, take_effect=True):
+        [reply] = asked.say("ana", "/answer 1 70")
+    assert "can't tell whether" in reply.text
+    assert "during a commit" in asked.rig.faults.texts.pop()
+    assert stored(asked) == 1
+
+
+@pytest.mark.sqlite
+def test_a_full_disk_is_logged_once_and_refused_each_time_until_it_has_room(asked):
+    with failing_commits(asked, 2, take_effect=False, code=sqlite3.SQLITE_FULL):
+        for _ in range(2):
+            [reply] = asked.say("ana", "/answer 1 70")
+            assert "not saved" in reply.text
+    assert "cannot be used" in asked.rig.faults.texts.pop()
+    assert stored(asked) == 0
+    asked.play("""
+        ana> /answer 1 70
+        bot> Recorded 70%
+    """)
