@@ -82,8 +82,9 @@ class Service:
     def fail(self, where, what, times=1, **match):
         """Spoil the next calls of a method, "response_url", "upload" or "link" (the WebSocket).
 
-        `what` is 429, a 5xx status, "drop", one of Slack's error codes, or a `threading.Event`
-        for which the call then waits. `match` narrows it to calls with those arguments.
+        `what` is 429, a 5xx status, "drop", "drop after" taking effect, one of Slack's error
+        codes, or a `threading.Event` for which the call then waits. `match` narrows it to calls
+        with those arguments.
         """
         self._faults.append(Fault(where, what, times, match))
 
@@ -122,6 +123,7 @@ class Service:
     async def _start(self):
         app = web.Application(client_max_size=2**25, middlewares=[self._own_faults])
         app.router.add_route("*", "/api/{method}", self._method)
+        app.router.add_route("*", "/from/{caller}/api/{method}", self._method)
         app.router.add_post("/respond/{team}/{key}", self._response_url)
         app.router.add_post("/upload/{team}/{file}", self._upload)
         app.router.add_get("/files/{file}", self._download)
@@ -149,22 +151,26 @@ class Service:
             self.state.refusals.append((request.path, "server_fault", repr(error)))
             raise
 
-    async def _spoiled(self, request, where, args):
+    def _next_fault(self, where, args):
         self.state.calls.append((where, args))
         for fault in self._faults:
             if fault.where == where and fault.times > 0 and fault.match.items() <= args.items():
                 fault.times -= 1
-                break
-        else:
+                return fault
+        return None
+
+    async def _spoiled(self, request, where, args):
+        if (fault := self._next_fault(where, args)) is None:
             return None
         match fault.what:
             case threading.Event():
                 while not fault.what.is_set() and fault in self._faults:  # noqa: ASYNC110
                     await asyncio.sleep(0.005)
                 return None
-            case "drop":
-                request.transport.abort()
-                return web.Response()
+            case "drop" | "drop after":
+                if request.transport:
+                    request.transport.abort()
+                return web.Response() if fault.what == "drop" else None
             case 429:
                 body = {"ok": False, "error": "ratelimited"}
                 return web.json_response(body, status=429, headers={"Retry-After": "1"})
@@ -256,7 +262,7 @@ class Service:
         send = self._by_socket if self.socket_mode else self._by_http
         try:
             ack = await asyncio.wait_for(send(kind, payload, retry), self.ack_seconds)
-        except (TimeoutError, aiohttp.ClientError):
+        except (TimeoutError, ConnectionError, aiohttp.ClientError):
             ack = Ack(None)
         try:
             if ack.status != 200:
@@ -271,8 +277,11 @@ class Service:
             self._refuse(kind, refusal)
         return ack
 
+    def _next_socket(self):
+        return self.sockets[-1]
+
     async def _by_socket(self, kind, payload, retry):
-        link, envelope_id = self.sockets[-1], self.state.new_id("envelope")
+        link, envelope_id = self._next_socket(), self.state.new_id("envelope")
         envelope = {"envelope_id": envelope_id, "type": kind, "payload": payload}
         submission = payload.get("type") == "view_submission"
         envelope["accepts_response_payload"] = kind == "slash_commands" or submission

@@ -19,6 +19,7 @@ class Flood:
 
     def admit(self, chat_id):
         now = self._clock()
+        self._sent = [(at, chat) for at, chat in self._sent if now - at < _GROUP[1]]
         here = [at for at, chat in self._sent if chat == chat_id]
         rules = [([at for at, _ in self._sent], _ALL), (here, _CHAT)]
         if chat_id < 0:

@@ -114,7 +114,7 @@ class Server(Webhook):
             result = None
             if not fault or fault.kind == "drop after":
                 result = await self._run(method, arguments)
-            if fault:
+            if fault and request.transport:
                 request.transport.abort()
             return web.json_response({"ok": True, "result": result})
         except Refusal as refusal:

@@ -1,0 +1,1 @@
+"""Real `likelier serve` processes under kills and faults, and an audit of what they lost."""

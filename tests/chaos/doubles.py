@@ -1,0 +1,63 @@
+"""Finds each message that was shown twice, and the one fault that is to blame for it."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import pairwise
+
+from tests.chaos.record import Shown
+
+DROP, KILL, REDELIVERY = "drop after sending", "kill after sending", "read delivered again"
+CAUSES = (DROP, KILL, REDELIVERY)
+# Recording a sent message takes milliseconds, and this allows for a machine that is overloaded.
+RECORDING_SECONDS = 3
+
+
+@dataclass(frozen=True)
+class Double:
+    first: Shown
+    again: Shown
+    cause: str | None
+
+
+def doubles_in(record):
+    """Each further copy needs a cause of its own, found in what befell the copy before it."""
+    copies, last_words = defaultdict(list), {}
+    for shown in record.shown:
+        copies[shown.subject].append(shown)
+        last_words[shown.sender, _queue(shown)] = shown
+    reads = {each.subject: each for each in record.commands if not each.writes}
+    reads |= {("chart", each.person): each for each in record.commands if each.draws}
+    found = []
+    for subject, shown in copies.items():
+        spare_deliveries = reads[subject].deliveries - 1 if subject in reads else 0
+        for first, again in pairwise(shown):
+            cause, followed = None, last_words[first.sender, _queue(first)] is not first
+            if first.dropped:
+                cause = DROP
+            elif _killed(record, first, again, followed=followed):
+                cause = KILL
+            elif spare_deliveries > 0 and again.sender is not first.sender:
+                # A read stores nothing, so only the process that answered it can know that it did.
+                cause, spare_deliveries = REDELIVERY, spare_deliveries - 1
+            found.append(Double(first, again, cause))
+    return found
+
+
+def _queue(shown):
+    """A process records one message before it sends the next to that chat, if it has a database.
+
+    Charts stand apart, because on Slack they go to another chat than the words before them.
+    """
+    return shown.chat, shown.subject[0] == "chart"
+
+
+def _killed(record, first, again, *, followed):
+    """Was its sender killed before it could record it? It cannot while the database is down."""
+    killed_at = first.sender and first.sender.killed_at
+    if not killed_at or killed_at > again.at:
+        return False
+    deadline, hindered = first.at + RECORDING_SECONDS, False
+    for down, up in record.outages:
+        if down <= min(deadline, killed_at) and up >= first.at:
+            deadline, hindered = up + RECORDING_SECONDS, True
+    return killed_at <= deadline and (hindered or not followed)

@@ -1,0 +1,119 @@
+"""With no database to write to, people hear "not saved", and later the same process carries on."""
+
+import itertools
+import re
+from contextlib import contextmanager
+
+import pytest
+
+from tests.chaos import checks, disks, stored
+from tests.chaos.record import Command, Record
+from tests.chaos.run import settle
+from tests.chaos.setups import FEWEST, Plan, Setup
+from tests.chaos.stage import staged
+from tests.slack.server.service import wait_for
+
+pytestmark = pytest.mark.chaos
+
+WAYS = ("direct", "channel", "button")  # on Telegram the first two are the same
+TRIES = 5
+
+
+class Channel:
+    def __init__(self, record, side):
+        self._record, self._side = record, side
+        self._id, (moderator, *members) = side.add_team(60)
+        self._fresh = iter(members)
+        self._traces = itertools.count(len(record.commands) * 100)
+
+        def ask():
+            trace = f"topic{next(self._traces)}"
+            command = Command(("ask", trace), moderator, f"/ask Will {trace} happen?")
+            side.type(command, self._id, direct=False)
+            return command
+
+        self._card = self.until_saved(ask)
+        self._number = int(re.match(r"#(\d+)", self._card.text)[1])
+
+    def answer(self, way):
+        person, trace = next(self._fresh), None if way == "button" else f"whim{next(self._traces)}"
+        command = Command(("answer", person, self._number, trace), person, "70%", (0.7, 0.3))
+        if way == "button":
+            command.button = True
+            self._side.tap(command, self._card.original)
+        else:
+            command.text = f"/answer #{self._number} 70% because {trace}"
+            self._side.type(command, self._id, direct=way == "direct")
+        return command
+
+    def until_saved(self, send):
+        """On a slow machine a look-up may time out, and a person then tries again."""
+        for _ in range(TRIES):
+            if reply := self.reply_to(send()):
+                return reply
+        raise AssertionError(f"nothing was saved in {TRIES} tries")
+
+    def reply_to(self, command):
+        """Return the confirmation, or None after a refusal."""
+
+        def confirmation():
+            return next((s for s in self._record.shown if s.subject == command.subject), None)
+
+        wait_for(lambda: confirmation() or command.refused or command.in_doubt, command.text)
+        return confirmation()
+
+
+def ride_out(stage, record, outage):
+    channels = [Channel(record, side) for side in (stage.telegram, stage.slack)]
+    everywhere = list(itertools.product(channels, WAYS))
+    for channel, way in everywhere:
+        channel.until_saved(lambda: channel.answer(way))  # noqa: B023 (it is called at once)
+    settle(record, stage)
+
+    with outage():
+        turned_away = [(channel, channel.answer(way)) for channel, way in everywhere]
+        for channel, command in turned_away:
+            assert channel.reply_to(command) is None
+            assert command.refused, command.subject
+        wait_for(lambda: all(command.over_at for _, command in turned_away), "confirmations")
+
+    for channel, way in everywhere:
+        channel.until_saved(lambda: channel.answer(way))  # noqa: B023
+    settle(record, stage)
+    record.rows = stored.rows_in(stage.database_url)
+    saved = {row.subject for row in record.rows if row.subject[0] == "answer"}
+    assert len(saved) == 2 * len(everywhere)
+    assert not saved & {command.subject for _, command in turned_away}
+    (slot,) = stage.processes.slots
+    assert slot.process.poll() is None
+    assert len(record.lives) == 1
+
+
+def test_a_full_disk(tmp_path):
+    plan, record = Plan(Setup("full disk", 1, postgres=False, http=False), FEWEST, 1), Record()
+    database = tmp_path / "disk" / "likelier.db"
+    with (
+        disks.small_disk(database.parent) as mounted,
+        staged(plan, record, tmp_path, database) as stage,
+    ):
+        process = stage.processes.slots[0].process
+        ride_out(
+            stage,
+            record,
+            lambda: disks.filled(database) if mounted else disks.no_file_may_grow(process),
+        )
+    assert checks.breaches(record) == []
+
+
+def test_an_unreachable_postgresql(tmp_path):
+    plan, record = Plan(Setup("no database", 1, postgres=True, http=True), FEWEST, 1), Record()
+    with staged(plan, record, tmp_path) as stage:
+
+        @contextmanager
+        def stopped():
+            stage.postgres.stop("immediate")
+            yield
+            stage.postgres.start()
+
+        ride_out(stage, record, stopped)
+    assert checks.breaches(record) == []
