@@ -13,6 +13,8 @@ from domain.spaces import Member, Space, SpaceKind
 
 # Buttons name a space by its id after this mark, as two can share a name.
 SPACE_MARK = "~"
+# Each costs a question to the platform, so in a large workspace only the busiest are tried.
+MOST_UNSEEN = 40
 
 
 class NoSuchQuestionError(DomainError):
@@ -59,13 +61,20 @@ def belongs(viewer: Viewer, space: Space) -> bool:
     return bool(_among(viewer, [space]))
 
 
-def spaces_of(viewer: Viewer, *, in_use: bool = False) -> list[Space]:
-    """Every space that this person belongs to; with `in_use`, only those that have questions."""
+def spaces_of(viewer: Viewer, *, in_use: bool = False, named: str | None = None) -> list[Space]:
+    """Every space that this person belongs to; with `in_use`, only those that have questions.
+
+    A large workspace's quiet channels count once they have been found there, or if `named`.
+    """
     tx = viewer.tx
     near = [tx.spaces.direct(viewer.person.id), tx.spaces.public()]
     for account in tx.people.identities(viewer.person.id):
         if traits := viewer.platforms.get(account.platform):
-            near += tx.spaces.channels_near(account, whole_tenant=traits.has_workspaces)
+            near += (
+                _in_workspace(viewer, account, named)
+                if traits.has_workspaces
+                else tx.spaces.channels_near(account, whole_tenant=False)
+            )
     if in_use:
         used = tx.search.spaces_in_use([space.id for space in near])
         near = [space for space in near if space.id in used]
@@ -89,8 +98,8 @@ def space_named(viewer: Viewer, name: str, retry: str) -> Space:
     viewer.looked_elsewhere = True
     if wanted in ("private", "dm", "me"):
         return viewer.tx.spaces.direct(viewer.person.id)
-    spaces = spaces_of(viewer)
-    matches = [each for each in spaces if wanted in (each.name.casefold(), handle(each))]
+    spaces = spaces_of(viewer, named=wanted)
+    matches = [each for each in spaces if _is_called(each, wanted)]
     if len(matches) == 1:
         return matches[0]
     choices = [Choice(each.name, f"{retry} in:{handle(each)}") for each in matches or spaces][:12]
@@ -138,6 +147,21 @@ def require_postable(ctx: Context, space: Space) -> None:
         raise UncheckedChannel(space)
     if (reason := ctx.post_checks[space.id]) is not None:
         raise DomainError(reason)
+
+
+def _in_workspace(work: Work, account: Identity, named: str | None) -> list[Space]:
+    spaces = work.tx.spaces
+    found = {each.id: each for each in spaces.channels_near(account, whole_tenant=False)}
+    busiest = work.tx.search.busiest_channels(account.platform, account.tenant, MOST_UNSEEN)
+    found |= spaces.many(set(busiest) - set(found))
+    if named and not any(_is_called(each, named) for each in found.values()):
+        everywhere = spaces.channels_near(account, whole_tenant=True)
+        found |= {each.id: each for each in everywhere if _is_called(each, named)}
+    return [found[each] for each in sorted(found)]
+
+
+def _is_called(space: Space, name: str) -> bool:
+    return name in (space.name.casefold(), handle(space))
 
 
 def _among(viewer: Viewer, spaces: Iterable[Space]) -> list[Space]:

@@ -1,0 +1,62 @@
+"""A database as 120 days of use would leave it, built once and cached.
+
+Usage: python -m benchmarks.population PEOPLE
+"""
+
+import shutil
+import sqlite3
+import sys
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+from benchmarks.history import NOW, History
+from bot import bank
+from bot.services import scores
+from bot.services.context import Policy, Work
+from bot.services.stocking import stock_bank
+from bot.store.database import Store, Transaction
+from bot.store.migrate import revisions
+
+LARGE, SMALL = 100_000, 10_000
+CACHE = Path(__file__).parent.parent / ".bench"
+
+
+def copy_into(folder: Path, people: int) -> Path:
+    """A copy to use up, with 20 answers for each person."""
+    return Path(shutil.copy(cached(people), folder))
+
+
+def cached(people: int) -> Path:
+    path = CACHE / f"{people}-people-{revisions()[-1]}-{bank.fingerprint()[:8]}.db"
+    if not path.exists():
+        for left_over in CACHE.glob(f"{people}-people-*"):
+            left_over.unlink()
+        build(draft := path.with_suffix(".draft"), people)
+        draft.rename(path)
+    return path
+
+
+def build(path: Path, people: int) -> None:
+    with closing(Store(f"sqlite:///{path}")) as store:
+        stock_bank(store)
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript("PRAGMA journal_mode=OFF; PRAGMA cache_size=-1000000")
+        unscored = History(db, people).write()
+        db.commit()
+        if db.execute("PRAGMA foreign_key_check").fetchone():
+            raise RuntimeError("the population has a row that points at nothing")
+    with closing(Store(f"sqlite:///{path}")) as store:
+        for question_id in unscored:
+            store.write(partial(_score, question_id))
+
+
+def _score(question_id: int, tx: Transaction) -> None:
+    work, question = Work(tx, NOW, Policy(), {}), tx.questions.get(question_id)
+    for step in scores.rescoring_steps(work, question):
+        step(work)
+    scores.rescore(work, question)
+
+
+if __name__ == "__main__":
+    print(cached(int(sys.argv[1])))
