@@ -1,6 +1,7 @@
 """How sure the confidence bias is, found by resampling whole questions."""
 
 import math
+from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from enum import StrEnum
@@ -8,7 +9,7 @@ from enum import StrEnum
 import numpy as np
 
 from scoring.answers import Answer, DiscreteKind, RangeAnswer
-from scoring.arrays import LARGEST, Floats, sum_by
+from scoring.arrays import LARGEST, Floats, Integers, sum_by
 from scoring.assessments import Assessments
 from scoring.bins import Bins, bin_numbers
 from scoring.calibration import TABLE_BINS, confidence_biases, slopes
@@ -16,6 +17,7 @@ from scoring.calibration import TABLE_BINS, confidence_biases, slopes
 FEWEST_QUESTIONS = 10
 _RESAMPLES = 1000
 _DRAWS_AT_ONCE = 1_000_000  # bounds the memory that a long history takes
+_MANY = 5000  # from here on, questions with the same figures are drawn as one
 _SEED = 0  # the same answers always get the same interval
 
 
@@ -38,7 +40,13 @@ def cb_interval(pairs: Assessments) -> tuple[float, float] | None:
     boldest = pairs.answers[pairs.owner[pairs.assigned.round(12).argmax()]]
     well, badly = (_by_question(Assessments.of([each])) for each in _phantoms(boldest))
     lows, highs = [], []
-    for times in _draws(len(questions) + 1, np.random.default_rng(_SEED)):
+    generator = np.random.default_rng(_SEED)
+    if len(questions) < _MANY:
+        draws = _draws(len(questions) + 1, generator)
+    else:
+        questions, repeats = _distinct(questions)
+        draws = _weighted_draws(np.append(repeats, 1), generator)
+    for times in draws:
         real = times[:, :-1] @ questions
         lows.append(_biases(real + times[:, -1:] * well))
         highs.append(_biases(real + times[:, -1:] * badly))
@@ -66,12 +74,12 @@ def _by_question(pairs: Assessments) -> Floats:
     row = np.array([rows.setdefault(each.question, len(rows)) for each in pairs.answers], np.intp)
     assigned = pairs.assigned
     slots = row[pairs.owner] * TABLE_BINS + bin_numbers(assigned, TABLE_BINS)
-    return np.hstack(
-        [
-            sum_by(slots, values, len(rows) * TABLE_BINS).reshape(-1, TABLE_BINS)
-            for values in (np.ones(slots.size), assigned, pairs.correct)
-        ]
-    )
+    table = np.empty((len(rows), 3 * TABLE_BINS))
+    for part, values in zip(
+        np.hsplit(table, 3), (np.ones(slots.size), assigned, pairs.correct), strict=True
+    ):
+        part[:] = sum_by(slots, values, len(rows) * TABLE_BINS).reshape(-1, TABLE_BINS)
+    return table
 
 
 def _draws(size: int, generator: np.random.Generator) -> Iterator[Floats]:
@@ -82,6 +90,21 @@ def _draws(size: int, generator: np.random.Generator) -> Iterator[Floats]:
         picks = generator.integers(size, size=(rows, size)) + size * np.arange(rows)[:, None]
         times = np.bincount(picks.ravel(), minlength=rows * size)
         yield times.reshape(rows, size).astype(np.float64)
+
+
+def _distinct(questions: Floats) -> tuple[Floats, Integers]:
+    """Return each different row once, and how often it occurs."""
+    repeats = Counter(row.tobytes() for row in questions)
+    rows = np.frombuffer(b"".join(repeats)).reshape(len(repeats), -1)
+    return rows, np.array(list(repeats.values()), np.intp)
+
+
+def _weighted_draws(repeats: Integers, generator: np.random.Generator) -> Iterator[Floats]:
+    """The same as `_draws` in distribution, for rows that each stand for several questions."""
+    step, total = max(1, _DRAWS_AT_ONCE // repeats.size), int(repeats.sum())
+    for done in range(0, _RESAMPLES, step):
+        rows = min(step, _RESAMPLES - done)
+        yield generator.multinomial(total, repeats / total, rows).astype(np.float64)
 
 
 def _biases(totals: Floats) -> Floats:

@@ -30,6 +30,8 @@ def trend(ctx: Context, arguments: str) -> Reply:
     chosen = selection.of(ctx, who, filters, "/trend" + f" who:{who}" * (who is not Who.ME))
     found = periods([arrays.judged(*each) for each in chosen.given])
     if not found:
-        return view.too_short(len({question.id for question, _ in chosen.given}), chosen.filters)
+        return view.too_short(
+            len({answer.question_id for _, answer in chosen.given}), chosen.filters
+        )
     days = [answer.given_at.astimezone(ctx.zone).date() for _, answer in chosen.given]
     return view.over_time(found, days, name=chosen.name, who=who, filters=chosen.filters)

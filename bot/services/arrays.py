@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from datetime import date, datetime, timedelta
 from fractions import Fraction
+from functools import lru_cache
 from itertools import groupby
 from typing import Any, Literal
 
@@ -20,12 +21,12 @@ _STAKES: dict[Stake | None, Literal["value", "cost"]] = {Stake.VALUE: "value", S
 
 def judged(question: Question, answer: Answer) -> DiscreteAnswer | RangeAnswer:
     """An answer to a resolved question, together with what happened."""
-    values, who = answer.values, answer.person_id
+    values, asked, who = answer.values, answer.question_id, answer.person_id
     if isinstance(values, Points):
         truth, stake = _truth(question, [values]), _STAKES.get(question.stake)
-        return RangeAnswer(question.id, who, values.levels, values.values, truth, stake)
+        return RangeAnswer(asked, who, values.levels, values.values, truth, stake)
     kind = DiscreteKind(question.kind.value)
-    return DiscreteAnswer(question.id, who, values.each, _happened(question), kind)
+    return DiscreteAnswer(asked, who, values.each, _happened(question), kind)
 
 
 def crowd(held: Iterable[Answer]) -> Values | None:
@@ -147,7 +148,13 @@ def _wrongly_settled_days(
 
 def _happened(question: Question) -> tuple[bool, ...]:
     occurred = {each.option for each in question.outcomes if each.occurred}
-    return tuple(option in occurred for option in range(len(question.options)))
+    return _flags(frozenset(occurred), len(question.options))
+
+
+@lru_cache(maxsize=256)
+def _flags(occurred: frozenset[int | None], options: int) -> tuple[bool, ...]:
+    """Shared between answers, of which a record can have a great many."""
+    return tuple(option in occurred for option in range(options))
 
 
 def _truth(question: Question, answers: Iterable[Points]) -> float:

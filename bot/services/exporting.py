@@ -30,7 +30,7 @@ def own(viewer: Viewer, space: Space | None, filters: Filters) -> tuple[File, in
     """Return the file and its number of answers. People keep their own after leaving a space."""
     tx, me = viewer.tx, viewer.person
     spaces = None if space is None else [space.id]
-    ids = tx.search.answered_here(me.id, filters, viewer.now, spaces)
+    ids = tx.search.answered(me.id, filters, viewer.now, spaces)
     answers = tx.answers.by(me.id, ids)
     given = [(each, standing(each, answers[each.id])) for each in tx.questions.many(ids)]
     # Importing keeps the file's order, which settles ties in time as they were settled here.

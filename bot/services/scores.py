@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from datetime import date
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from operator import itemgetter
 
 from bot.services import access, arrays, cards, crowds, listing
@@ -13,6 +13,7 @@ from bot.services.crowds import ai_id
 from bot.store.questions import Lock
 from bot.store.rows import chunks
 from bot.store.scores import Score, Spell
+from domain import limits
 from domain.answers import Answer, standing
 from domain.filters import Filters
 from domain.questions import Question
@@ -21,6 +22,7 @@ from scoring.leaderboard import Standing, shared_ranks, standings
 from scoring.report import Report, build_report
 
 RESCORE = crowds.RESCORE
+GLANCED_IMPORTS = 1000
 
 Given = tuple[Question, Answer]
 Workings = dict[Score, list[Spell]]
@@ -162,12 +164,17 @@ def _revision(work: Work, question: Question) -> int | None:
 
 
 def own_record(viewer: Viewer, filters: Filters) -> tuple[Report, int]:
-    """Return the report on a person's resolved answers, and how many questions still wait."""
-    given, waiting = own_resolved(viewer, filters, "/score")
+    """Return the report on a person's resolved answers, and how many questions still wait.
+
+    It runs in the server's own process, so it takes only the latest of a long import.
+    """
+    given, waiting = own_resolved(viewer, filters, "/score", GLANCED_IMPORTS)
     return build_report([arrays.judged(*each) for each in given], ordinal=True), waiting
 
 
-def own_resolved(viewer: Viewer, filters: Filters, command: str) -> tuple[list[Given], int]:
+def own_resolved(
+    viewer: Viewer, filters: Filters, command: str, imports: int | None = None
+) -> tuple[list[Given], int]:
     """Return a person's resolved answers, oldest first, and how many questions still wait.
 
     It covers spaces that they have left: people keep their own answers.
@@ -178,20 +185,32 @@ def own_resolved(viewer: Viewer, filters: Filters, command: str) -> tuple[list[G
         retry = listing.without_space(viewer, filters, command)
         spaces = [access.space_named(viewer, filters.space, retry).id]
     questions = tx.questions.many(tx.search.answered(me, filters, viewer.now, spaces))
-    resolved = [question for question in questions if question.resolved]
-    answers = tx.answers.by(me, [question.id for question in resolved])
-    waiting = sum(not question.resolved and not question.voided for question in questions)
-    return within(((each, answers[each.id]) for each in resolved), filters), waiting
+    answers = tx.answers.by(me, [question.id for question in questions])
+    given: list[Given] = []
+    waiting = 0
+    for question, stand in chain(
+        tx.imported.latest(me, filters, spaces, imports or limits.SCORED_IMPORTS),
+        ((each, standing(each, answers[each.id])) for each in questions),
+    ):
+        if question.resolved:
+            given += [(question, answer) for answer in stand]
+        elif not question.voided:
+            waiting += 1
+    return _dated(given, filters), waiting
 
 
 def within(answered: Iterable[tuple[Question, list[Answer]]], filters: Filters) -> list[Given]:
     """Keep the answers that stand and pass from:, to: and last:, oldest first."""
-    given = [
-        (question, answer)
-        for question, answers in answered
-        for answer in standing(question, answers)
-        if filters.since is None or answer.given_at >= filters.since
-        if filters.until is None or answer.given_at < filters.until
+    given = ((each, answer) for each, answers in answered for answer in standing(each, answers))
+    return _dated(given, filters)
+
+
+def _dated(given: Iterable[Given], filters: Filters) -> list[Given]:
+    kept = [
+        each
+        for each in given
+        if filters.since is None or each[1].given_at >= filters.since
+        if filters.until is None or each[1].given_at < filters.until
     ]
-    given.sort(key=lambda pair: (pair[1].given_at, pair[1].id))
-    return given[-filters.last :] if filters.last else given
+    kept.sort(key=lambda pair: (pair[1].given_at, pair[1].id))
+    return kept[-filters.last :] if filters.last else kept

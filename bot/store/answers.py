@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date, datetime
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import sqlalchemy as sa
 
-from bot.store.imported import Imported
 from bot.store.rows import Rows, chunks
 from bot.store.statements import Statement
 from bot.store.tables import answer, peek, person
@@ -58,11 +58,9 @@ class Answers(Rows):
         return self._where(question_id=question_id, person_id=person_id)
 
     def by(self, person_id: int, question_ids: Iterable[int]) -> dict[int, list[Answer]]:
-        """One person's answers, by question. An imported question has a negative id."""
-        found, ids = defaultdict(list), list(question_ids)
-        for each in Imported(self._connection).answers(person_id, [n for n in ids if n < 0]):
-            found[each.question_id].append(each)
-        for chunk in chunks(n for n in ids if n >= 0):
+        """One person's answers, by question."""
+        found = defaultdict(list)
+        for chunk in chunks(question_ids):
             for each in self._where(person_id=person_id, question_id=chunk):
                 found[each.question_id].append(each)
         return found
@@ -105,8 +103,19 @@ def write_values(values: Values) -> dict[str, Any]:
 
 def read_values(stated: dict[str, Any]) -> Values:
     if "levels" in stated:
-        return Points(tuple(map(Fraction, stated["levels"])), tuple(stated["values"]))
-    return Probabilities(tuple(p and Fraction(p) for p in stated["probabilities"]))
+        return Points(_levels(*stated["levels"]), tuple(stated["values"]))
+    return _probabilities(*stated["probabilities"])
+
+
+# People give the same few figures, and reading a fraction is most of what an answer costs.
+@lru_cache(maxsize=256)
+def _levels(*spelt: str) -> tuple[Fraction, ...]:
+    return tuple(map(Fraction, spelt))
+
+
+@lru_cache(maxsize=1024)
+def _probabilities(*spelt: str | None) -> Probabilities:
+    return Probabilities(tuple(None if p is None else Fraction(p) for p in spelt))
 
 
 def _answer(row: Any) -> Answer:

@@ -1,13 +1,14 @@
 """Imported questions, each with its owner's answers.
 
 They have a table of their own, so no list, board, streak or reminder can come upon them. A score
-reaches them as questions with negative ids. Each import keeps its own version of a question, and
+reaches them as answers to negative ids. Each import keeps its own version of a question, and
 the one that counts is in the latest batch that has been revealed, so undoing needs no repair.
 """
 
 from collections.abc import Collection, Iterator, Sequence
-from datetime import datetime, timedelta
+from datetime import UTC, datetime
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -16,15 +17,18 @@ import sqlalchemy as sa
 from bot.store.rows import CHUNK, Rows, chunks
 from bot.store.tables import answer, imported, question, space, upload
 from bot.store.uploads import Stage, Upload
-from domain import limits
 from domain.answers import Answer
 from domain.filters import Filters, Status, Type
-from domain.imported import FileQuestion, Packed, given_at, merged, pack, packed, unpack
-from domain.questions import Kind, Question, Reference
-from domain.resolutions import Outcome, Resolution
+from domain.imported import FileQuestion, Moment, Packed, given_at, merged, pack, packed, unpack
+from domain.people import UTC_ZONE
+from domain.questions import Kind, Question, Reference, Stake
+from domain.resolutions import Bound, Outcome, Resolution
 
 _OPEN = (Status.AVAILABLE, Status.UNANSWERED)  # which no imported question is
-_UNNUMBERED = Reference(0)
+_NO_ID = -1
+# Late answers were left out when the file was read, so no answer comes after the outcome.
+_NEVER = datetime.max.replace(tzinfo=UTC)
+_SCORING = attrgetter("kind", "settled", "value", "bound", "void", "stake", "tags", "options")
 _later, _later_upload = imported.alias("later"), upload.alias("later_upload")
 _JOINED = imported.join(upload)
 _SUPERSEDED = sa.exists().where(
@@ -84,19 +88,41 @@ class Imported(Rows):
             for number, key, text in self._run(query.where(question.c.id.in_(own)))
         }
 
-    def latest(self, person_id: int, filters: Filters, spaces: Collection[int] | None) -> list[int]:
-        """The ids of those that pass the filters, as far back as one score can hold."""
+    def latest(
+        self, person_id: int, filters: Filters, spaces: Collection[int] | None, most: int
+    ) -> Iterator[tuple[Question, list[Answer]]]:
+        """Those that pass the filters, as far back as makes `most` answers.
+
+        To save memory, questions that are scored alike share a record, without id or text.
+        Each answer's `question_id` tells them apart.
+        """
         if filters.status in _OPEN or not self._batches(person_id):
-            return []
+            return
         query = sa.select(imported.c.id, imported.c.answers).select_from(_JOINED)
         query = query.where(*_conditions(person_id, filters, spaces))
         query = query.order_by(imported.c.last_at.desc(), imported.c.id.desc())
-        ids, count = [], 0
-        for row_id, answers in self._run(query.limit(limits.SCORED_IMPORTS)).all():
-            if count < limits.SCORED_IMPORTS:
-                ids.append(-row_id)
-            count += answers
-        return sorted(ids, reverse=True)
+        ids = []
+        for row_id, answers in self._run(query.limit(most)).all():
+            if most > 0:
+                ids.append(row_id)
+            most -= answers
+        for chunk in chunks(sorted(ids)):
+            for row_id, body, _, zone, sent_at in self._run(_BY_ID, {"ids": chunk}).all():
+                each, question_id = unpack(body), -row_id
+                yield (
+                    _scored_as(*_SCORING(each)),
+                    [
+                        Answer(
+                            row_id,
+                            person_id,
+                            question_id,
+                            _at(said.given, zone, sent_at),
+                            said.given.day,
+                            said.values,
+                        )
+                        for said in each.answers
+                    ],
+                )
 
     def every(
         self, person_id: int, filters: Filters, spaces: Collection[int] | None, name: str
@@ -107,20 +133,6 @@ class Imported(Rows):
             for row in rows:
                 each = unpack(row.body, name)
                 yield each, _times(each, row)
-
-    def questions(self, ids: Sequence[int]) -> Iterator[Question]:
-        return (_question(row, unpack(row.body)) for row in self._rows(ids))
-
-    def answers(self, person_id: int, ids: Sequence[int]) -> Iterator[Answer]:
-        for row in self._rows(ids):
-            each, question_id = unpack(row.body), -row.id
-            given = zip(each.answers, _times(each, row), strict=True)
-            for said, at in given if row.person_id == person_id else ():
-                yield Answer(row.id, person_id, question_id, at, said.given.day, said.values)
-
-    def _rows(self, ids: Sequence[int]) -> Iterator[Any]:
-        for chunk in chunks(-each for each in ids):
-            yield from self._run(_BY_ID, {"ids": chunk}).all()
 
     def _batches(self, person_id: int) -> list[int]:
         mine = (upload.c.person_id == person_id, upload.c.stage == Stage.IMPORTED)
@@ -157,43 +169,43 @@ def _conditions(
 
 
 def _times(each: FileQuestion, row: Any) -> list[datetime]:
-    return [given_at(said.given, ZoneInfo(row.zone), row.sent_at) for said in each.answers]
+    return [_at(said.given, row.zone, row.sent_at) for said in each.answers]
 
 
-def _question(row: Any, each: FileQuestion) -> Question:
-    last_at = max(_times(each, row))
-    return Question(
-        id=-row.id,
-        reference=_UNNUMBERED,
-        space_id=0,
-        author_id=row.person_id,
-        text=each.text,
-        kind=each.kind,
-        opened_at=last_at,
-        zone=ZoneInfo(row.zone),
-        options=each.options,
-        unit=each.unit,
-        tags=each.tags,
-        set_name=each.set_name,
-        stake=each.stake,
-        training=each.training,
-        voided_at=last_at if each.void else None,
-        resolutions=_resolutions(_outcomes(each), last_at),
-    )
+@lru_cache(maxsize=4096)
+def _at(given: Moment, zone: str, sent_at: datetime) -> datetime:
+    return given_at(given, ZoneInfo(zone), sent_at)
 
 
-@lru_cache(maxsize=8192)
-def _resolutions(outcomes: tuple[Outcome, ...], last_at: datetime) -> tuple[Resolution, ...]:
-    # Late answers were left out when the file was read, so the outcome follows all the rest.
-    known_at = last_at + timedelta(seconds=1)
-    return (Resolution(0, outcomes, known_at, known_at),) if outcomes else ()
-
-
-def _outcomes(each: FileQuestion) -> tuple[Outcome, ...]:
-    if each.value is not None:
-        return (Outcome(value=each.value, bound=each.bound),)
-    return tuple(
+@lru_cache(maxsize=1024)
+def _scored_as(
+    kind: Kind,
+    settled: tuple[bool | None, ...],
+    value: float | None,
+    bound: Bound | None,
+    void: bool,
+    stake: Stake | None,
+    tags: tuple[str, ...],
+    options: tuple[str, ...],
+) -> Question:
+    outcomes = tuple(
         Outcome(option, occurred)
-        for option, occurred in enumerate(each.settled)
-        if occurred or (occurred is not None and each.kind is Kind.MULTI)
+        for option, occurred in enumerate(settled)
+        if occurred or (occurred is not None and kind is Kind.MULTI)
+    )
+    outcomes = outcomes if value is None else (Outcome(value=value, bound=bound),)
+    return Question(
+        id=_NO_ID,
+        reference=Reference(0),
+        space_id=0,
+        author_id=None,
+        text="",
+        kind=kind,
+        opened_at=_NEVER,
+        zone=UTC_ZONE,
+        options=options,
+        tags=tags,
+        stake=stake,
+        voided_at=_NEVER if void else None,
+        resolutions=(Resolution(0, outcomes, _NEVER, _NEVER),) if outcomes else (),
     )

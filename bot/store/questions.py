@@ -9,7 +9,6 @@ from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 
-from bot.store.imported import Imported
 from bot.store.rows import Rows, chunks
 from bot.store.statements import Statement
 from bot.store.tables import counter, option, outcome, question, resolution, tag
@@ -82,11 +81,8 @@ class Questions(Rows):
         return (rows[0].id, rows[0].space_id) if rows and not rows[0].deleted else None
 
     def many(self, ids: Sequence[int]) -> list[Question]:
-        """Return those that exist, in the order given. An imported one has a negative id."""
-        asked = chunks(each for each in ids if each >= 0)
-        found = {each.id: each for chunk in asked for each in self._load(chunk)}
-        imported = Imported(self._connection).questions([each for each in ids if each < 0])
-        found.update((each.id, each) for each in imported)
+        """Return those that exist, in the order given."""
+        found = {each.id: each for chunk in chunks(ids) for each in self._load(chunk)}
         return [found[each] for each in ids if each in found]
 
     def last_in(self, space_id: int) -> Question | None:

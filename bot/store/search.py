@@ -2,16 +2,30 @@
 
 from collections.abc import Collection, Iterator
 from datetime import datetime
+from functools import lru_cache
+from typing import Any
 
 import sqlalchemy as sa
 
-from bot.store.imported import Imported
 from bot.store.rows import Rows, chunks
 from bot.store.statements import Statement
-from bot.store.tables import answer, question, space, tag
+from bot.store.tables import Id, Instant, answer, question, space, tag
 from domain.filters import Filters, Status, Type
 
 Condition = sa.ColumnElement[bool]
+
+PERSON, _AT = sa.bindparam("person", type_=Id), sa.bindparam("at", type_=Instant)
+ANSWERED = sa.exists().where(
+    answer.c.question_id == question.c.id,
+    answer.c.person_id == PERSON,
+    answer.c.undone_at.is_(None),
+)
+_IN_SPACES = question.c.space_id.in_(sa.bindparam("spaces", expanding=True))
+_NUMBERED = question.c.number > 0  # a range, which an index serves
+_IDS = sa.select(question.c.id).where(~question.c.deleted).order_by(question.c.id)
+_UNRESOLVED = _IDS.where(
+    _IN_SPACES, question.c.resolved_at.is_(None), question.c.voided_at.is_(None)
+)
 
 _IN_WORKSPACE = (
     sa.select(space.c.id)
@@ -42,30 +56,14 @@ class Search(Rows):
         bank: bool = False,
     ) -> list[int]:
         """Oldest first. The bank's thousands are left out unless asked for."""
-        wanted = [
-            *conditions(filters, person_id, at),
-            *([] if bank else [question.c.number.is_not(None)]),
-        ]
-        return self._ids(question.c.space_id.in_(spaces), *wanted)
+        return self._ids(_listed(filters, bank), spaces=list(spaces), person=person_id, at=at)
 
     def answered(
         self, person_id: int, filters: Filters, at: datetime, spaces: Collection[int] | None = None
     ) -> list[int]:
-        """Those that a person has answered, in any space unless some are given.
-
-        Imported ones come first. They are never available, so a prompt's search finds none.
-        """
-        imported = Imported(self._connection).latest(person_id, filters, spaces)
-        return imported + self.answered_here(person_id, filters, at, spaces)
-
-    def answered_here(
-        self, person_id: int, filters: Filters, at: datetime, spaces: Collection[int] | None
-    ) -> list[int]:
-        own = sa.select(answer.c.question_id).where(
-            answer.c.person_id == person_id, answer.c.undone_at.is_(None)
-        )
-        within = [] if spaces is None else [question.c.space_id.in_(spaces)]
-        return self._ids(question.c.id.in_(own), *within, *conditions(filters, person_id, at))
+        """Those that a person has answered in the bot, in any space unless some are given."""
+        query = _answered(filters, anywhere=spaces is None)
+        return self._ids(query, spaces=list(spaces or ()), person=person_id, at=at)
 
     def resolved(self, spaces: Collection[int], filters: Filters, at: datetime) -> list[int]:
         """Scored forecast questions, in the order that their outcomes became known."""
@@ -76,16 +74,12 @@ class Search(Rows):
             ~question.c.training,
             known >= filters.since if filters.since else known.is_not(None),
             *([known < filters.until] if filters.until else []),
-            *conditions(filters, None, at),
+            *conditions(filters),
         )
-        return list(self._run(query.order_by(known, question.c.id)).scalars())
+        return self._ids(query.order_by(known, question.c.id), person=None, at=at)
 
     def unresolved(self, spaces: Collection[int]) -> list[int]:
-        return self._ids(
-            question.c.space_id.in_(spaces),
-            question.c.resolved_at.is_(None),
-            question.c.voided_at.is_(None),
-        )
+        return self._ids(_UNRESOLVED, spaces=list(spaces))
 
     def spaces_in_use(self, spaces: Collection[int]) -> set[int]:
         found = (self._run(_IN_USE, {"spaces": some}).scalars() for some in chunks(spaces))
@@ -99,12 +93,27 @@ class Search(Rows):
             found = self._quick(_LAST_ASKED_IN, **given, most=most)
         return [row.id for row in found]
 
-    def _ids(self, *wanted: Condition) -> list[int]:
-        query = sa.select(question.c.id).where(~question.c.deleted, *wanted).order_by(question.c.id)
-        return list(self._run(query).scalars())
+    def _ids(self, query: sa.Select[Any], **values: object) -> list[int]:
+        return list(self._run(query, values).scalars().all())
 
 
-def conditions(filters: Filters, person_id: int | None, at: datetime) -> Iterator[Condition]:
+# Building a statement costs more than running it, and few filters are in common use.
+@lru_cache(maxsize=256)
+def _listed(filters: Filters, bank: bool) -> sa.Select[Any]:
+    return _IDS.where(_IN_SPACES, *conditions(filters), *([] if bank else [_NUMBERED]))
+
+
+@lru_cache(maxsize=256)
+def _answered(filters: Filters, *, anywhere: bool) -> sa.Select[Any]:
+    own = sa.select(answer.c.question_id).where(
+        answer.c.person_id == PERSON, answer.c.undone_at.is_(None)
+    )
+    within = [] if anywhere else [_IN_SPACES]
+    return _IDS.where(question.c.id.in_(own), *within, *conditions(filters))
+
+
+def conditions(filters: Filters) -> Iterator[Condition]:
+    """They may take the parameters `person` and `at`."""
     for word in filters.words:
         yield question.c.folded_text.contains(word.casefold(), autoescape=True)
     if filters.type in (Type.TRAINING, Type.FORECAST):
@@ -119,22 +128,17 @@ def conditions(filters: Filters, person_id: int | None, at: datetime) -> Iterato
     if filters.stake is not None:
         yield question.c.stake == filters.stake
     if filters.status not in (None, Status.ALL):
-        yield _status(filters.status, person_id, at)
+        yield _status(filters.status)
 
 
-def _status(status: Status | None, person_id: int | None, at: datetime) -> Condition:
-    answered = sa.exists().where(
-        answer.c.question_id == question.c.id,
-        answer.c.person_id == person_id,
-        answer.c.undone_at.is_(None),
-    )
+def _status(status: Status | None) -> Condition:
     available = sa.and_(
         question.c.voided_at.is_(None),
         ~question.c.retired,
-        question.c.closes_at.is_(None) | (question.c.closes_at > at),
-        (question.c.training & ~answered)
+        question.c.closes_at.is_(None) | (question.c.closes_at > _AT),
+        (question.c.training & ~ANSWERED)
         | (~question.c.training & question.c.resolved_at.is_(None)),
     )
     if status is Status.UNANSWERED:
-        return available & ~answered
+        return available & ~ANSWERED
     return available if status is Status.AVAILABLE else ~available

@@ -8,9 +8,16 @@ from zoneinfo import ZoneInfo
 import sqlalchemy as sa
 
 from bot.store.rows import Rows, chunks, from_json, to_json
+from bot.store.statements import Statement
 from bot.store.tables import member, question, role, space
 from domain.people import Identity
 from domain.spaces import Member, Space, SpaceKind, SpaceSettings
+
+_SEEN = sa.select(member.c.space_id).where(
+    member.c.identity_id == sa.bindparam("identity"),
+    member.c.seen_at.is_not(None) | member.c.present,
+)
+_SEEN_IN = Statement(space.select().where(space.c.id.in_(_SEEN)).order_by(space.c.id))
 
 
 class Spaces(Rows):
@@ -70,10 +77,7 @@ class Spaces(Rows):
             return self._where(
                 space.c.platform == account.platform, space.c.tenant == account.tenant
             )
-        seen = sa.select(member.c.space_id).where(
-            member.c.identity_id == account.id, member.c.seen_at.is_not(None) | member.c.present
-        )
-        return self._where(space.c.id.in_(seen))
+        return [_space(row) for row in self._quick(_SEEN_IN, identity=account.id)]
 
     def member(self, space_id: int, identity_id: int) -> Member:
         rows = self._select(member, space_id=space_id, identity_id=identity_id)

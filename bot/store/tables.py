@@ -107,6 +107,9 @@ question = numbered(
     flag("retired"),
     later_flag("deleted"),
     sa.Index(None, "space_id", "training", "folded_set"),
+    # These two spare /train a walk through the bank.
+    sa.Index(None, "space_id", "training", "number"),
+    sa.Index(None, "number", "voided_at"),
 )
 
 option = sa.Table(

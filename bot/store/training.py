@@ -2,20 +2,56 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import UTC, date, datetime
+from functools import lru_cache
 from typing import Any
 
 import sqlalchemy as sa
 
 from bot.store.questions import BANK_KEY, columns_of
 from bot.store.rows import Rows
-from bot.store.search import conditions
+from bot.store.search import ANSWERED, PERSON, conditions
+from bot.store.statements import Statement
 from bot.store.tables import answer, counter, option, outcome, question, resolution, tag
 from domain.filters import Filters
 from domain.questions import Question
 
-IN_BANK = question.c.source_key.startswith(BANK_KEY)
+_KEYED = question.c.source_key.startswith(BANK_KEY)
+# Only the bank has no numbers, which an index can find.
+IN_BANK = sa.and_(question.c.number.is_(None), _KEYED)
 OFFERED = sa.and_(question.c.voided_at.is_(None), ~question.c.retired, ~question.c.deleted)
+
+_KEYS = sa.select(question.c.source_key).where(IN_BANK)
+# A range, since SQLite would use no index for "is not null".
+_WITHDRAWN = Statement(_KEYS.where(question.c.voided_at > datetime.min.replace(tzinfo=UTC)))
+_HISTORY = Statement(
+    sa.select(question.c.source_key, answer.c.day)
+    .join_from(answer, question)
+    .where(answer.c.person_id == PERSON, answer.c.training, _KEYED)
+    .order_by(answer.c.given_at, answer.c.id)
+)
+_ANSWERED_ON = Statement(
+    sa.select(sa.func.count()).where(
+        answer.c.person_id == PERSON,
+        answer.c.given_at >= sa.bindparam("since"),
+        answer.c.day == sa.bindparam("day"),
+        answer.c.training,
+    )
+)
+_TIMES = (
+    sa.select(answer.c.given_at, answer.c.day, answer.c.training)
+    .where(answer.c.person_id == PERSON, answer.c.undone_at.is_(None))
+    .order_by(answer.c.given_at.desc())
+)
+_COUNTS = (sa.func.sum(sa.case((ANSWERED, 1), else_=0)), sa.func.count())
+_SETS = (
+    sa.select(sa.func.min(question.c.set_name), question.c.space_id, *_COUNTS)
+    .where(question.c.space_id.in_(sa.bindparam("spaces", expanding=True)))
+    .where(question.c.training, OFFERED)
+    .group_by(question.c.space_id, question.c.folded_set)
+    .order_by(question.c.space_id, question.c.folded_set)
+)
+_SET = _SETS.where(question.c.folded_set == sa.bindparam("name"))
 
 
 @dataclass(frozen=True)
@@ -56,50 +92,34 @@ class Training(Rows):
 
     def history(self, person_id: int) -> list[tuple[int, date]]:
         """The bank questions that a person has answered and on which day, oldest first."""
-        query = (
-            sa.select(question.c.source_key, answer.c.day)
-            .join_from(answer, question)
-            .where(answer.c.person_id == person_id, answer.c.training, IN_BANK)
-            .order_by(answer.c.given_at, answer.c.id)
-        )
-        return [(_number(key), day) for key, day in self._run(query)]
+        return [(_number(key), day) for key, day in self._quick(_HISTORY, person=person_id)]
 
     def bank_numbers(self, filters: Filters, person_id: int, at: datetime) -> set[int]:
-        return self._numbers(OFFERED, *conditions(filters, person_id, at))
+        keys = self._run(_offered(filters), {"person": person_id, "at": at}).scalars().all()
+        return set(map(_number, keys))
 
     def withdrawn(self) -> set[int]:
         """Voided here, as against retired by a release."""
-        return self._numbers(question.c.voided_at.is_not(None))
+        return {_number(key) for (key,) in self._quick(_WITHDRAWN)}
 
     def answered_on(self, person_id: int, day: date, since: datetime) -> int:
         """Training answers on a local day, which began no earlier than `since`."""
-        query = sa.select(sa.func.count()).where(
-            answer.c.person_id == person_id,
-            answer.c.given_at >= since,
-            answer.c.day == day,
-            answer.c.training,
-        )
-        return self._run(query).scalar_one()
+        return int(self._quick(_ANSWERED_ON, person=person_id, day=day, since=since)[0][0])
 
     def answer_times(self, person_id: int) -> Iterator[tuple[datetime, date | None]]:
         """When a person answered here, newest first; for training, also on which day of theirs."""
-        query = (
-            sa.select(answer.c.given_at, answer.c.day, answer.c.training)
-            .where(answer.c.person_id == person_id, answer.c.undone_at.is_(None))
-            .order_by(answer.c.given_at.desc())
-        )
-        with self._run(query) as rows:
+        with self._run(_TIMES, {"person": person_id}) as rows:
             for given_at, day, training in rows:
                 yield given_at, day if training else None
 
     def tags(self, spaces: Collection[int], person_id: int) -> list[Progress]:
         query = (
-            sa.select(tag.c.name, sa.null(), *_counts(person_id))
+            sa.select(tag.c.name, sa.null(), *_COUNTS)
             .join_from(tag, question)
             .where(question.c.space_id.in_(spaces), OFFERED)
             .group_by(tag.c.name)
         )
-        return [Progress(*row) for row in self._run(query)]
+        return [Progress(*row) for row in self._run(query, {"person": person_id})]
 
     def training_tags(self, spaces: Collection[int]) -> set[str]:
         query = sa.select(tag.c.name).join_from(tag, question).distinct()
@@ -110,15 +130,9 @@ class Training(Rows):
     def sets(
         self, spaces: Collection[int], person_id: int, name: str | None = None
     ) -> list[Progress]:
-        named = (
-            question.c.folded_set == name.casefold() if name else question.c.folded_set.is_not(None)
-        )
-        query = (
-            sa.select(sa.func.min(question.c.set_name), question.c.space_id, *_counts(person_id))
-            .where(question.c.space_id.in_(spaces), question.c.training, named, OFFERED)
-            .group_by(question.c.space_id, question.c.folded_set)
-        )
-        return [Progress(*row) for row in self._run(query)]
+        query = _SETS.where(question.c.folded_set.is_not(None)) if not name else _SET
+        given = {"spaces": list(spaces), "person": person_id, "name": name and name.casefold()}
+        return [Progress(*row) for row in self._run(query, given)]
 
     def in_set(self, space_id: int, name: str) -> list[int]:
         query = sa.select(question.c.id).where(
@@ -128,10 +142,6 @@ class Training(Rows):
             OFFERED,
         )
         return list(self._run(query.order_by(question.c.id)).scalars())
-
-    def _numbers(self, *wanted: sa.ColumnElement[bool]) -> set[int]:
-        query = sa.select(question.c.source_key).where(IN_BANK, *wanted)
-        return {_number(key) for key in self._run(query).scalars()}
 
     def _add(self, new: Sequence[Question]) -> None:
         keys = [f"{BANK_KEY}{each.reference.number}" for each in new]
@@ -173,13 +183,9 @@ class Training(Rows):
         )
 
 
-def _counts(person_id: int) -> tuple[Any, Any]:
-    answered = sa.exists().where(
-        answer.c.question_id == question.c.id,
-        answer.c.person_id == person_id,
-        answer.c.undone_at.is_(None),
-    )
-    return sa.func.sum(sa.case((answered, 1), else_=0)), sa.func.count()
+@lru_cache(maxsize=64)
+def _offered(filters: Filters) -> sa.Select[Any]:
+    return _KEYS.where(OFFERED, *conditions(filters))
 
 
 def _number(source_key: str) -> int:

@@ -27,3 +27,7 @@ def upgrade() -> None:
     op.create_index(
         "ix_space_platform_tenant_last_card_id", "space", ["platform", "tenant", "last_card_id"]
     )
+    op.create_index(
+        "ix_question_space_id_training_number", "question", ["space_id", "training", "number"]
+    )
+    op.create_index("ix_question_number_voided_at", "question", ["number", "voided_at"])
