@@ -249,3 +249,19 @@ def test_beside_a_running_bot_with_a_real_chart(likelier, on_telegram, bank_url)
     assert on_telegram.sent_to(ana)[0].file.content == draw_here("calibration", doctor._CHART)
     assert "WARNING" not in log
     assert "ERROR" not in log
+
+
+@pytest.mark.postgres
+@pytest.mark.parametrize(
+    ("change", "cure"),
+    [
+        ("SET default_transaction_read_only = on", "at the primary"),
+        ("SET search_path = nowhere", "may not make tables"),
+    ],
+)
+def test_a_server_that_the_bot_could_not_write_to(likelier, postgres_url, change, cure):
+    with connected(postgres_url) as connection:
+        connection.exec_driver_sql(f"ALTER DATABASE {connection.engine.url.database} {change}")
+    likelier.set(database_url=postgres_url)
+    assert likelier("doctor") == 1
+    assert cure in likelier.lines("database: failed")
