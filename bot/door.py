@@ -39,8 +39,11 @@ class Door:
 
     def objection(self, incoming: Incoming) -> str | None:
         if not self.allows(incoming):
-            sender = incoming.sender
-            return f"This bot is private. Its operator can let in {sender.platform}:{sender.id}."
+            sender, channel = incoming.sender, incoming.channel
+            # Nothing else tells the operator a chat's id.
+            here = f", or this chat: {sender.platform}:{channel.id}" if channel else ""
+            name = f"{sender.platform}:{sender.id}"
+            return f"This bot is private. Its operator can let in {name}{here}."
         if incoming.via is not Via.HOME and self._too_fast(incoming):
             return (
                 f"That is over the limit of {self._policy.rate_limit} commands a minute, "

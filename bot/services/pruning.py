@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 
-from bot.services import reminders, resolving, scores, subscriptions
+from bot.services import post, reminders, resolving, scores, subscriptions
 from bot.store.database import Transaction
 from bot.store.pruning import Key
 from bot.store.uploads import Stage
@@ -26,6 +26,7 @@ UPLOADS = 30 * DAY
 # being announced again when the question is edited or unresolved, years later if need be.
 FORGETTABLE_JOBS = (
     PRUNE,
+    post.TELL_MORE,
     reminders.CHASE,
     reminders.CLOSING_SOON,
     reminders.REMIND,

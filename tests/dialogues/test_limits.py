@@ -144,6 +144,15 @@ def test_sixty_commands_a_minute_unless_the_setting_says_otherwise(database_url,
         """)
 
 
+def test_a_refusal_in_a_channel_names_its_id_too(database_url):
+    with in_process(database_url, allow=frozenset({"terminal:team"})) as chat:
+        chat.play("""
+            [in #other]
+            raj> /ask Will it rain?
+            raj sees> can let in terminal:raj, or this chat: terminal:other.
+        """)
+
+
 @pytest.mark.parametrize("driver", [TelegramDriver, SlackDriver])
 def test_on_each_platform_a_stranger_is_turned_away_and_leaves_nothing(driver, database_url):
     policy = Settings(_env_file=None, allow="terminal:raj").policy

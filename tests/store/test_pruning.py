@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 import sqlalchemy as sa
 
+from bot.catalogue import JOBS
 from bot.services import pruning
 from bot.store import pruning as walking
 from bot.store import tables
@@ -51,6 +52,11 @@ def test_each_is_kept_for_its_time_and_no_longer(chat, table, typed, days, late)
     chat.say("ana", typed)
     chat.wait(days=days, seconds=1 if late else -1)
     assert bool(count(chat, table)) != late
+
+
+def test_each_kind_of_job_has_been_thought_about():
+    """A new kind is forgettable unless its key must stop a repeat after a week."""
+    assert JOBS.keys() - set(pruning.FORGETTABLE_JOBS) == {"close"}
 
 
 def test_a_year_on_only_the_record_is_left(databases):
