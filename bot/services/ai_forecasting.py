@@ -40,8 +40,8 @@ _RATING = (
     f"general knowledge and any evidence given. Answer as JSON. {UNTRUSTED}"
 )
 _RATE = (
-    "How likely is it that you know enough, in percent? Is it about private affairs, such as one "
-    "person's or one team's?"
+    "How sure are you that you know enough, from 0 to 100 percent? Is it about private affairs, "
+    "such as one person's or one team's?"
 )
 _SEARCHING = f"Search the web. Do not forecast. Answer as JSON. {UNTRUSTED}"
 _SEARCH = "List the facts that bear on this question, each with its date and its publisher."

@@ -37,8 +37,8 @@ SHORTEST_QUOTE = 10  # any page holds a word or two of the model's choosing
 TOKENS_AN_OPTION = 150
 
 _JUDGING = (
-    "You judge a forecasting question by the evidence alone. Copy the words that settle it "
-    "exactly, name their evidence, and give the date on which the outcome became known, or null. "
+    "You judge a forecasting question by the evidence alone. Quote exactly the words of the "
+    "evidence that settle it, name that evidence, and give the date when it became known, or null. "
     f'If the evidence does not settle it, the outcome is "{OPEN}". Answer as JSON. {UNTRUSTED}'
 )
 _CHECKING = f"You check a proposed outcome against the evidence. Answer as JSON. {UNTRUSTED}"

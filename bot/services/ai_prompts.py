@@ -39,7 +39,8 @@ def _in_calendar(day: date) -> date:
 # Servers enforce no bounds on floats or dates, so those are checked afterwards.
 Number = Annotated[float, AfterValidator(_in_reach)]
 Day = Annotated[date, AfterValidator(_in_calendar)]
-Percent = Annotated[int, Field(ge=0, le=100)]
+# Asked for from 1: a server that holds a model to whole numbers would cut its "0.7" to 0.
+Percent = Annotated[int, Field(ge=0, le=100, json_schema_extra={"minimum": 1})]
 Reason = Annotated[str, Field(max_length=300)]
 
 _SCHEME = re.compile(r"(?<=\w)://")

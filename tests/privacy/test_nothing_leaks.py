@@ -8,12 +8,16 @@ import pytest
 from adapters.terminal.clock import StillClock
 from bot.catalogue import DECLARED
 from bot.messages import Via
+from bot.services.context import Policy
 from tests.dialogues.in_process import ChartsAsData
 from tests.driving import MONDAY, Rig
 from tests.privacy.world import LIKE_SLACK, LIKE_TELEGRAM, World
+from tests.scripted import scripted_ai
 
 # Ana's answers, as text and as a chart's data; her own questions; and Dan's proposed outcome.
 HIDDEN = (r"\b83%", r"\b0\.83\b", r"\b7,?771\b", "barometer", "resign", r"\b6,?161\b", "rumour")
+# The AI's answers, and the evidence that Ana pasted for it.
+HIDDEN += (r"\b37%|\b0\.37\b", r"\b8,?882\b", "seaweed", "tip-off")
 # What the private channel holds, hidden or not.
 PRIVATE = (*HIDDEN, "Zanzibar", "Initech", "secrets", r"\b4,?242\b", r"\b64%", "almanac")
 ARGUMENTS = [
@@ -29,13 +33,45 @@ ARGUMENTS = [
     "type:all status:all",
     "json",
 ]
+FOR_THE_AI = [
+    f"{verb} {number} {words}"
+    for verb, words in (("forecast", ""), ("forecast", "It is cloudy."), ("resolve", "It is done."))
+    for number in range(1, 8)
+]
 ANSWERS = ("answer", "p", "sure", "answered", "fill", "picked")
 
 
+def think(request):
+    """Its telltale figures are only for Ana's questions, since others may see their own."""
+    hers = re.search("Zanzibar|Initech|resign", request.prompt)
+    turned = re.search("is No|NOT", request.prompt)
+    percent = (63 if turned else 37) if hers else 50
+    evidence = re.search(r"Evidence E1.*?: (.*)", request.prompt)
+    finding = {"quote": evidence and evidence[1], "evidence": "E1", "known_on": None}
+    finding |= {"outcome": "exactly", "value": 5} if "How" in request.prompt else {"outcome": "yes"}
+    said = finding | dict.fromkeys(("low", "middle", "high"), 8882 if hers else 5)
+    said |= {"know_percent": 90, "private": False, "true_percent": 90, "percent": percent}
+    said |= dict.fromkeys("AB", percent if "reason" in request.shape.model_fields else finding)
+    said |= {"kind": "yesno", "question": "Will it?", "criteria": "Fairly.", "closes": "2030-01-01"}
+    return said | {"reason": "of the seaweed" if hers else "of nothing"}
+
+
+@pytest.fixture
+def ai():
+    return scripted_ai(think)
+
+
 @pytest.fixture(params=[LIKE_SLACK, LIKE_TELEGRAM], ids=["whispers", "groups"])
-def scene(request, sqlite_url):
+def scene(request, sqlite_url, ai):
     world = World(request.param)
-    rig = Rig(sqlite_url, world, StillClock(MONDAY), painter=ChartsAsData())
+    rig = Rig(
+        sqlite_url,
+        world,
+        StillClock(MONDAY),
+        painter=ChartsAsData(),
+        policy=Policy(ai_model="scripted"),
+        ai=ai,
+    )
     world.members["secrets"] = {"ana", "dan", "member", "leaver"}
     world.members["lobby"] = {"ana", "member", "leaver", "outsider"}
     world.members["elsewhere"] = {"stranger"}
@@ -44,6 +80,8 @@ def scene(request, sqlite_url):
     yield world, rig
     rig.stop()
     assert not rig.faults.texts, rig.faults.texts[0]
+    # No person's answer and no training question goes to the model either.
+    assert not re.search(r"83%|barometer|rumour|7771|6161|4242|almanac|How big", ai.model.heard)
 
 
 def set_up(world, rig, hide):
@@ -52,6 +90,8 @@ def set_up(world, rig, hide):
         world.send(rig, person, "/daily 10:00")
     world.send(rig, "ana", "/whoami", "lobby")
     for person, text, channel in [
+        ("ana", "/settings ai:auto", "secrets"),
+        ("ana", "/settings ai:on", None),
         ("ana", f"/ask Will Zanzibar sign? hide:{hide} closes:2w", "secrets"),
         ("ana", f"/ask Who joins? | Acme | Initech kind:multi hide:{hide}", "secrets"),
         ("ana", f"/ask How many in Zanzibar? hide:{hide}", "secrets"),
@@ -65,6 +105,8 @@ def set_up(world, rig, hide):
         ("dan", "/answer 4 10", "secrets"),
         ("ana", "/answer 5 6161 6161 6161", None),
         ("leaver", "/answer 4 20", "secrets"),
+        ("ana", "/ai forecast 6", None),
+        ("ana", "/ai resolve 1 There was a tip-off.", None),
         ("dan", "/resolve 1 yes because of a rumour", None),
     ]:
         world.send(rig, person, text, channel)
@@ -77,7 +119,8 @@ def set_up(world, rig, hide):
 
 def try_everything(world, rig, person, channel, without=()):
     for name in DECLARED:
-        for arguments in ARGUMENTS if name not in without else ():
+        every = ARGUMENTS + FOR_THE_AI if name == "ai" else ARGUMENTS
+        for arguments in every if name not in without else ():
             world.send(rig, person, f"/{name} {arguments}", channel)
     world.send(rig, person, "/home", via=Via.HOME)
     # Buttons drawn for anyone are pressed where they lie, as a forged press would be.

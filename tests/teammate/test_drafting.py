@@ -39,6 +39,7 @@ def test_nothing_is_asked_until_it_is_confirmed(team):
 
 
 @pytest.mark.parametrize("kind", Kind)
+@pytest.mark.simulation
 def test_every_kind_can_be_drafted(team, ai, kind):
     team.say("raj", f"/draft the bid kind:{kind}")
     team.press("raj", "Ask it")
@@ -62,6 +63,7 @@ def test_it_is_edited_step_by_step(team):
 
 
 @pytest.mark.parametrize("traits", [LIKE_SLACK, LIKE_TELEGRAM], ids=["form", "steps"])
+@pytest.mark.simulation
 def test_a_draft_for_a_channel_is_asked_there_wherever_it_is_edited(database_url, ai, traits):
     world = World(traits)
     world.members["team"] = {"ana"}
@@ -87,6 +89,7 @@ def test_a_draft_for_a_channel_is_asked_there_wherever_it_is_edited(database_url
 
 @pytest.mark.parametrize("presses", [["Ask it"], ["Edit", "Keep", "Done"]])
 @pytest.mark.parametrize("mark", ["", '"', '\\"', "”", "'", "\n", "|"])
+@pytest.mark.simulation
 def test_a_draft_cannot_smuggle_keys_or_an_answer(team, mind, mark, presses):
     keys = f"{mark} in:public truth:a hide:no {mark}"
     smuggling = {"question": f"Who{keys} wins? 90%", "criteria": f"Fair{keys}\\"}
@@ -111,6 +114,7 @@ def test_a_close_that_is_past_becomes_thirty_days(team, mind):
 
 
 @pytest.mark.parametrize("options", [["Acme", "ACME"], ["Acme"], list("abcdefghi")])
+@pytest.mark.simulation
 def test_a_draft_without_two_to_eight_options_is_not_shown(team, mind, options):
     mind.says(Draft=DRAFT | {"options": options})
     team.play("""

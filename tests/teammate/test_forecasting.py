@@ -27,6 +27,7 @@ def test_log_odds_are_averaged_over_both_directions(team, mind, ai):
 
 
 @pytest.mark.parametrize(("samples", "said"), [((100, 0), "99%"), ((0, 100), "1%")])
+@pytest.mark.simulation
 def test_certainty_is_clipped(team, mind, samples, said):
     mind.thinks(*samples)
     team.play(f"""
@@ -153,6 +154,7 @@ def test_its_answer_is_hidden_like_anyones(chat, mind, place):
     """)
 
 
+@pytest.mark.simulation
 def test_asking_again_on_the_same_day_costs_nothing_unless_something_is_new(team, ai):
     team.play("""
         ana> /ask Will it rain? hide:no
@@ -170,6 +172,7 @@ def test_asking_again_on_the_same_day_costs_nothing_unless_something_is_new(team
     assert len(ai.model.requests) == 15
 
 
+@pytest.mark.simulation
 def test_the_web_is_searched_once_and_only_for_a_forecast(team, mind, ai):
     ai.model.searches = True
     nothing = {"quote": "", "evidence": "E1", "outcome": "open", "known_on": None}
@@ -199,6 +202,7 @@ def test_its_answer_binds_nobody(chat, mind, ai):
     assert "Globex" in ai.model.heard
 
 
+@pytest.mark.simulation
 def test_a_refused_edit_leaves_its_answer(team, mind):
     team.play("""
         ana> /ask Will it rain? hide:no
@@ -233,6 +237,7 @@ def test_a_question_that_moves_leaves_its_answer_behind(chat):
     """)
 
 
+@pytest.mark.simulation
 def test_it_is_scored_but_sent_nothing(team):
     team.play("""
         ana> /ask Will it rain? closes:20d
@@ -280,6 +285,7 @@ def plant_record(chat, count, raw, outcome, *, model="scripted", kind=Kind.YESNO
         (100, 8, "scripted", False),  # off, but not clearly
     ],
 )
+@pytest.mark.simulation
 def test_it_is_corrected_once_its_own_record_supports_that(
     team, mind, count, in_ten, model, corrected
 ):
@@ -293,6 +299,7 @@ def test_it_is_corrected_once_its_own_record_supports_that(
     assert team.rig.store.read(lambda tx: tx.ai.opinions())[-1].raw == raw
 
 
+@pytest.mark.simulation
 def test_ranges_that_were_too_narrow_are_widened(team, mind):
     raw = Points((Fraction(1, 10), Fraction(1, 2), Fraction(9, 10)), (-1.0, 0.0, 1.0))
     # Spread evenly over -9.5 to 9.5, so that the middle 80% lies within about 8.

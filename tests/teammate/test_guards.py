@@ -5,11 +5,16 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from adapters.feeds.choosing import feeds_named
+from adapters.feeds.web import Web
 from bot.ai_ports import ModelError
+from bot.feed_desk import FeedDesk
+from bot.feed_ports import FeedName
 from bot.services import ai_budget
 from bot.services.ai_budget import Payer, SpentError
 from bot.services.context import Policy, Work
 from tests.dialogues.in_process import in_process
+from tests.feeds.server import FeedServer
 
 REQUESTS = ("/draft the weather", "/ai forecast 1", "/ai resolve 1 It rained all day.")
 
@@ -86,6 +91,30 @@ def test_auto_answers_each_new_question_however_it_came(chat, ai):
     assert "clouds" not in repr(chat.everything)
 
 
+@pytest.mark.simulation
+def test_auto_answers_the_questions_of_a_file_and_of_a_feed(chat, mind, tmp_path):
+    mind.says(Figures={"reason": "x", "low": 1, "middle": 2, "high": 3})
+    path = tmp_path / "questions.csv"
+    path.write_text("question,kind,truth\nWill it be filed?,yesno,\nIs it known?,yesno,yes\n")
+    chat.play(f"""
+        ana> /settings ai:auto
+        [in dm]
+        root> /settings in:public ai:auto
+        ana> :send {path}
+        ana presses> team
+        ana presses> Import
+    """)
+    with FeedServer(chat.rig.clock) as server:
+        web = Web(server.url, "ops@example.org", chat.rig.clock)
+        feeds = feeds_named([FeedName("wikipedia")], web)
+        desk = FeedDesk(chat.rig.office._runner, chat.rig.clock, feeds)
+        chat.rig.run(desk.tend(desk.feeds[0]))
+        chat.rig.run(web.aclose())
+    chat.wait()
+    answered = chat.rig.store.read(lambda tx: [n for n in (1, 2, 3) if tx.ai.has_answered(n)])
+    assert answered == [1, 3]
+
+
 @pytest.mark.parametrize(
     ("fault", "calls", "why"),
     [
@@ -106,6 +135,7 @@ def test_a_failure_costs_one_message_and_stores_nothing(team, mind, ai, fault, c
 
 
 @pytest.mark.parametrize("bad", [float("nan"), float("inf"), 1e200])
+@pytest.mark.simulation
 def test_a_number_that_no_person_could_give_is_babble(team, mind, bad):
     mind.says(Figures={"reason": "x", "low": 1, "middle": 2, "high": bad})
     team.play("""
@@ -115,6 +145,7 @@ def test_a_number_that_no_person_could_give_is_babble(team, mind, bad):
     """)
 
 
+@pytest.mark.simulation
 def test_unasked_work_fails_silently_and_is_tried_later(chat, mind):
     mind.says(Chance=ModelError("it is down"))
     chat.say("ana", "/settings ai:auto")
@@ -172,6 +203,7 @@ def test_a_spent_share_stops_the_calls_until_tomorrow(team, ai):
 
 
 @pytest.mark.parametrize("policy", [{"ai_daily_tokens": 20_000}])
+@pytest.mark.simulation
 def test_unasked_work_waits_for_tomorrows_budget(chat, ai):
     ai.model.tokens = 1800
     chat.play("""

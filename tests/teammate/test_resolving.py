@@ -1,5 +1,7 @@
 import pytest
 
+from tests.dialogues.in_process import link
+
 NEWS = "Release notes: the beta shipped on Tuesday, to much applause."
 URL = "https://news.example/beta"
 
@@ -88,6 +90,7 @@ def test_a_sweep_that_decides_nothing_is_a_decline(asked, mind, said, why):
     assert ([each.declined for each in opinions], proposals, outcomes) == ([True], [], ())
 
 
+@pytest.mark.simulation
 def test_case_and_spacing_do_not_make_a_quote_false(asked, mind):
     mind.says(Finding=finding(quote="“The beta  shipped on tuesday.”"))
     asked.say("raj", f"/ai resolve 1 {NEWS}")
@@ -120,6 +123,7 @@ def test_a_quote_must_be_in_the_evidence_that_it_names(asked, mind, ai):
     """)
 
 
+@pytest.mark.simulation
 def test_a_long_page_is_cut_to_what_bears_on_the_question(asked, ai):
     filler = "Éléphants and gardening are the subject of this sentence. " * 2000
     ai.pages.texts[URL] = f"{filler}{NEWS} {filler}"
@@ -185,6 +189,7 @@ def test_one_sweep_covers_every_open_option(team, mind, ai):
         ("When will it ship?", finding("after", value="2027-03-03"), "After 3 Mar 2027"),
     ],
 )
+@pytest.mark.simulation
 def test_every_kind_is_resolved(team, mind, question, said, outcome):
     mind.says(Finding=said)
     team.play(f"""
@@ -198,6 +203,7 @@ def test_every_kind_is_resolved(team, mind, question, said, outcome):
     """)
 
 
+@pytest.mark.simulation
 def test_sweeps_do_not_pile_up(asked, mind):
     asked.say("raj", f"/ai resolve 1 {NEWS}")
     asked.say("bo", f"/ai resolve 1 {NEWS}")
@@ -207,6 +213,7 @@ def test_sweeps_do_not_pile_up(asked, mind):
     assert [each.number for each in stored(asked)[1]] == [2]
 
 
+@pytest.mark.simulation
 def test_a_date_that_would_void_every_answer_is_pointed_out(asked, mind):
     mind.says(Finding=finding(known_on="2023-01-01"))
     asked.play(f"""
@@ -215,3 +222,17 @@ def test_a_date_that_would_void_every_answer_is_pointed_out(asked, mind):
         ana> /approve 1 known:now
         bot to bo> Your answer: 83%
     """)
+
+
+@pytest.mark.simulation
+def test_pasted_evidence_follows_its_owner_through_linking_and_goes_with_them(asked):
+    asked.say("raj", f"/ai resolve 1 {NEWS}")
+    link(asked, "raj", "raj-at-home")
+    assert len(asked.rig.store.read(lambda tx: tx.ai.evidence(1))) == 1
+    asked.play("""
+        raj-at-home> /forgetme
+        raj-at-home presses> Erase my data
+        ana> /review
+        ana sees> pasted by someone
+    """)
+    assert asked.rig.store.read(lambda tx: tx.ai.evidence(1)) == []

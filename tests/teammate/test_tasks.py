@@ -106,6 +106,7 @@ def test_a_task_survives_a_shutdown(paused, ai):
         ("/delete 1", "That question has gone"),
     ],
 )
+@pytest.mark.simulation
 def test_what_was_checked_is_checked_again(paused, ai, meanwhile, why, at_call):
     paused.start(ai, at_call)
     paused.say("ana", meanwhile)
@@ -115,6 +116,7 @@ def test_what_was_checked_is_checked_again(paused, ai, meanwhile, why, at_call):
     assert paused.told(why)
 
 
+@pytest.mark.simulation
 def test_someone_who_has_left_gets_no_forecast(paused, ai):
     paused.start(ai)
     paused.world.members["team"].remove("raj")
@@ -123,6 +125,7 @@ def test_someone_who_has_left_gets_no_forecast(paused, ai):
     assert (paused.kept(), paused.told("you can no longer see it")) == ((0, 0), 1)
 
 
+@pytest.mark.simulation
 def test_a_question_that_was_reworded_is_forecast_afresh(paused, ai):
     paused.start(ai)
     paused.say("ana", '/edit 1 text:"Will it stay dry?"')
@@ -131,6 +134,7 @@ def test_a_question_that_was_reworded_is_forecast_afresh(paused, ai):
     assert "stay dry" in ai.model.requests[-1].prompt
 
 
+@pytest.mark.simulation
 def test_forgetting_someone_drops_their_task_but_not_what_it_spent(paused, ai):
     paused.start(ai)
     paused.say("raj", "/forgetme", None)
