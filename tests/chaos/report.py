@@ -53,7 +53,9 @@ def _messages(record):
     def arrived(owed):
         return f"{sum(each in heard for each in owed):,} of {len(owed):,}"
 
+    reads = [each.subject for each in checks.confirmed(record) if not each.writes]
     return {
+        "reads answered": f"{arrived(reads)}; a kill may take the reply to a read with it",
         "prompts arrived": arrived(checks.prompts_owed(record)),
         "notices arrived": arrived(checks.notices_owed(record)),
         "messages": f"{len(record.shown):,}, of which charts {sum(s[0] == 'chart' for s in heard)}",

@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import re
 import time
 
 from adapters.slack.manifest import manifest
@@ -33,6 +34,7 @@ class SlackSide(Slack):
         self._by_url = {}
         self._under_way = set()
         super().__init__(manifest(url=PUBLIC_URL if http else None))
+        self._api._blocks = _OncePerShape(self._api._blocks)
         self.state.show = self._watched(self.state.show)
 
     @property
@@ -149,6 +151,19 @@ class _Reply(Call):
     def __init__(self, sender=None, *, about):
         super().__init__(sender)
         self.about = about
+
+
+class _OncePerShape:
+    """Checking blocks takes as long as the bot takes to answer, and most differ only in digits."""
+
+    def __init__(self, validator):
+        self._validator = validator
+        self._errors = {}
+
+    def iter_errors(self, message):
+        if (shape := re.sub(r"\d", "0", repr(message))) not in self._errors:
+            self._errors[shape] = list(self._validator.iter_errors(message))
+        return iter(self._errors[shape])
 
 
 def _id(name):
