@@ -42,7 +42,7 @@ def filled(database):
 
 @contextmanager
 def no_file_may_grow(process):
-    """For machines that allow no mounting. The process cannot write its log either."""
+    """The process cannot write its log either."""
     before = process.rlimit(psutil.RLIMIT_FSIZE)
     process.rlimit(psutil.RLIMIT_FSIZE, (0, before[1]))
     yield

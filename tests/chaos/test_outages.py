@@ -17,6 +17,8 @@ pytestmark = pytest.mark.chaos
 
 WAYS = ("direct", "channel", "button")  # on Telegram the first two are the same
 TRIES = 5
+ON_SQLITE = Plan(Setup("full disk", 1, postgres=False, http=False), FEWEST, seed=1)
+ON_POSTGRES = Plan(Setup("no database", 1, postgres=True, http=True), FEWEST, seed=1)
 
 
 class Channel:
@@ -90,24 +92,23 @@ def ride_out(stage, record, outage):
 
 
 def test_a_full_disk(tmp_path):
-    plan, record = Plan(Setup("full disk", 1, postgres=False, http=False), FEWEST, 1), Record()
-    database = tmp_path / "disk" / "likelier.db"
-    with (
-        disks.small_disk(database.parent) as mounted,
-        staged(plan, record, tmp_path, database) as stage,
-    ):
-        process = stage.processes.slots[0].process
-        ride_out(
-            stage,
-            record,
-            lambda: disks.filled(database) if mounted else disks.no_file_may_grow(process),
-        )
+    record, database = Record(), tmp_path / "disk" / "likelier.db"
+    with disks.small_disk(database.parent) as mounted:
+        if not mounted:
+            pytest.skip("mounting is not allowed here, so the limit on files has to stand in")
+        with staged(ON_SQLITE, record, tmp_path, database) as stage:
+            ride_out(stage, record, lambda: disks.filled(database))
+    assert checks.breaches(record) == []
+
+
+def test_a_limit_on_the_size_of_files(tmp_path):
+    with staged(ON_SQLITE, record := Record(), tmp_path) as stage:
+        ride_out(stage, record, lambda: disks.no_file_may_grow(stage.processes.slots[0].process))
     assert checks.breaches(record) == []
 
 
 def test_an_unreachable_postgresql(tmp_path):
-    plan, record = Plan(Setup("no database", 1, postgres=True, http=True), FEWEST, 1), Record()
-    with staged(plan, record, tmp_path) as stage:
+    with staged(ON_POSTGRES, record := Record(), tmp_path) as stage:
 
         @contextmanager
         def stopped():
