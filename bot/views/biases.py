@@ -140,7 +140,7 @@ def _metrics(profile: Profile) -> Table:
         ("BMP hints", unbiased if profile.bmp is None else f"{profile.bmp:.2f}"),
         ("HSS others", f"{hss.value:.2f}" if hss else "no figure"),
         ("RCI repeats", f"{rci.value:.2f}" if rci else "too few"),
-        *([("1 − 2 SD", f"{rci.steadiness:.2f}")] if rci else []),
+        *([("Its 1 − 2 SD", f"{rci.steadiness:.2f}")] if rci else []),
         ("CAS sureness", f"{cas.value:.2f}" if cas else "too few"),
         *([("Its Brier", f"{cas.brier:.2f}"), ("Its ECE", f"{cas.ece:.2f}")] if cas else []),
     ]

@@ -18,7 +18,7 @@ _INTRODUCTION = (
     "Answer in your head, as you would in life. The answers and the cures come at the end, and "
     "none of this touches your calibration score."
 )
-_NOTABLE = 0.25  # of the way to the lure
+_LURED = (0.25, 1.5)  # shares of the way to the lure; far past it is some other slip
 
 
 def next_step(viewer: Viewer, lead: str | None = None) -> Reply:
@@ -97,16 +97,16 @@ def _result(parts: Sequence[Ask]) -> str:
     said = [show_values(each, one.prompt) for each, one in zip(answers, parts, strict=True)]
     marked = mark(item, answers)
     if item.bias is Bias.FRAMING:
-        verdict = "Consistent." if marked.close else "They should match."
+        verdict = "That is close." if marked.close else "They should match."
         return f"{item.working} You said {said[0]} to the first, {said[1]} to the second. {verdict}"
     if item.bias is Bias.UNPACKING:
         told = f"You gave the whole {said[0]}, and its parts {said[1]} = {sum(answers[1]):.0%}."
-        return f"{told} {'Consistent.' if marked.close else item.working}"
+        return f"{told} {'That is close.' if marked.close else item.working}"
     rational = item.rational or 0
     if item.bias is Bias.OVERCONFIDENCE:
         verdict = "missed" if marked.score else "held"
         return f"Your range, {said[0]}, {verdict} the answer, {rational:,.0f}. {item.working}"
-    lured = item.lure is not None and marked.x * marked.y > _NOTABLE * marked.x**2
+    lured = marked.x != 0 and _LURED[0] < marked.y / marked.x < _LURED[1]
     if item.bias is Bias.HINDSIGHT:
         verdict = " Your memory moved towards the outcome." if lured and not marked.close else ""
         forecast = show_values((rational,), parts[0].prompt)

@@ -176,7 +176,7 @@ QUANTITIES = {
             ),
             (range(7, 48), range(9, 60)),
             lambda rate, weeks: rate * weeks * 10.08,
-            "{0} millilitres × 10,080 minutes a week × {1}",
+            "{0} / 1,000 litres × 10,080 minutes a week × {1}",
             "litres",
         ),
     ),
@@ -217,7 +217,7 @@ QUANTITIES = {
             ),
             (range(15, 60, 5), range(4, 12)),
             lambda each, picks: (100 / each) ** picks,
-            "100 / {0}, to the power of {1}",
+            "(100 / {0}) to the power of {1}",
         ),
     ),
 }
