@@ -23,7 +23,7 @@ SLOW_SECONDS = 5.0
 _AWAY = re.compile(
     "Connection (refused|reset|timed out)|timeout expired|No such file|No route|is unreachable"
     "|resolve host|translate host|server closed|SYSCALL|terminating connection|too many clients"
-    "|connection slots|the database system is|database is locked"
+    "|connection slots|the database system is|accepting connections|database is locked"
 )
 
 

@@ -19,7 +19,9 @@ from adapters.slack.reading import Payload, Reading, home_again, is_removal, ope
 from adapters.slack.rendering import Json
 from adapters.slack.sending import Sending
 from adapters.slack.workspace import PLATFORM, Workspace
+from bot.catalogue import DECLARED
 from bot.messages import Address, Event, Form, Handled, Incoming, Outgoing, Reply, Via, line
+from bot.parsing.lines import split_command
 from bot.ports import Clock, Desk
 
 log = logging.getLogger(__name__)
@@ -63,10 +65,16 @@ class Exchange:
         self._modal = Modal(body["view"], wiring.umbrella) if in_form else None
         self._submitted = body.get("type") == "view_submission"
         self._workspace: Workspace | None = None
+        self._only_reads = False
         self._handled: Handled | None = None
         self._trouble: str | None = FAILED
         self._slow = False
         self._delivered = False
+
+    @property
+    def could_be_lost(self) -> bool:
+        """Whether it is an event that may have something to store. Slack sends those again."""
+        return "event" in self._body and not self._only_reads
 
     async def commit(self, read: Read) -> None:
         # One person's messages keep their order, however long each one's look-ups take.
@@ -99,6 +107,8 @@ class Exchange:
                 body = modal.update(self._modal.failed(self._trouble or FAILED))
         elif self._trouble == FAILED and not slow:
             return BoltResponse(status=500)
+        elif slow and self.could_be_lost:
+            return BoltResponse(status=503)
         elif "command" in self._body and (text := WORKING if slow else self._trouble):
             body = {"response_type": "ephemeral", "text": text}
         return BoltResponse(status=200, body=body or "")
@@ -125,6 +135,8 @@ class Exchange:
         self._workspace = await wiring.installations.receiving(self._team)
         arrived = await read(Reading(self._workspace, wiring.umbrella, self._at), self._body)
         if isinstance(arrived, Incoming):
+            command = DECLARED.get(split_command(arrived.text).name)
+            self._only_reads = command is not None and not command.writes
             self._handled = await wiring.desk.handle(arrived)
         elif arrived is not None:
             await wiring.desk.note(arrived)

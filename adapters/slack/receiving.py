@@ -21,6 +21,7 @@ from adapters.slack.reading import Payload, Reading
 log = logging.getLogger(__name__)
 
 PATIENCE = 2.0  # Slack waits three seconds, and the acknowledgement has to travel
+LAST_MOMENT = 0.7  # more, for an event, which cannot be told "Working…"
 STOP_SECONDS = 10.0
 
 
@@ -84,6 +85,8 @@ class Receiver:
             commit = asyncio.create_task(exchange.commit(read))
             self._keep(commit)
             await asyncio.wait([commit], timeout=PATIENCE)
+            if exchange.could_be_lost and not commit.done():
+                await asyncio.wait([commit], timeout=LAST_MOMENT)
             self._keep(exchange.follow(commit, context["acknowledged"]))
             return exchange.acknowledgement(slow=not commit.done())
 

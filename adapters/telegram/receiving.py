@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 AT_ONCE = 16
 TRIES = 5
 ANSWER_TRIES = 6  # over 15 seconds, by when Telegram has given up on the press
-REFUSAL_SECONDS = 15
+UNSTORED_SECONDS = 15
 # A longer pop-up fades before it can be read, so it is shown as an alert with an OK button.
 GLANCE = 60
 GRACE_SECONDS = 4
@@ -60,9 +60,9 @@ class Receiver:
             # At once and in the order of the commits, for the desk queues each chat's replies.
             # Kept waiting here they could outlast their lease, and a typed answer stay on show.
             replies.append(self._replying.add((), partial(self._desk.deliver, handled)))
-        if handled and handled.failed:
-            # "Not saved" is stored nowhere, so until it has gone the update stays Telegram's.
-            await asyncio.wait(replies, timeout=REFUSAL_SECONDS)
+        if handled and (handled.failed or handled.popup):
+            # Neither is in the outbox, so until it has gone the update stays Telegram's.
+            await asyncio.wait(replies if handled.failed else replies[:1], timeout=UNSTORED_SECONDS)
 
     async def _commit(self, update: Update) -> Handled | None:
         for failures in range(1, TRIES + 1):

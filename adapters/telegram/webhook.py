@@ -15,6 +15,7 @@ from aiohttp import web
 from telegram import Bot, Update
 
 from adapters.telegram.api import FAULTS, TokenError, call, pause, read_update
+from adapters.telegram.receiving import is_long_read
 from adapters.telegram.updates import WANTED
 from bot.ports import RejectedError, SetupError
 
@@ -69,11 +70,14 @@ class Webhook:
             body = None
         if not isinstance(body, dict) or type(update_id := body.get("update_id")) is not int:
             return web.Response(status=400)
+        update = read_update(body, self._bot)
         if (task := self._in_hand.get(update_id)) is None:
-            task = self._in_hand[update_id] = self._take(read_update(body, self._bot))
+            task = self._in_hand[update_id] = self._take(update)
             task.add_done_callback(lambda _: self._in_hand.pop(update_id))
         await asyncio.wait([task], timeout=PATIENCE)
-        return web.Response(status=200 if task.done() and not task.cancelled() else 503)
+        # A read leaves no receipt, so another process would answer it a second time.
+        dealt_with = not task.cancelled() if task.done() else is_long_read(update)
+        return web.Response(status=200 if dealt_with else 503)
 
     async def _register(self) -> None:
         failures = 0

@@ -69,6 +69,24 @@ def test_each_workspace_is_heard_and_answered_as_itself(slack, away, app, ana, z
     assert ([each.seen for each in away.shown()], slack.shown()) == (["For Zoe"], [])
 
 
+@over_http
+def test_while_the_database_is_away_a_known_token_serves_and_others_wait(
+    slack, away, app, ana, zoe, both, monkeypatch
+):
+    async def unreachable(platform, tenant):
+        raise PassingError("the database cannot be used")
+
+    slack.write(ana, "60")
+    with monkeypatch.context() as outage:
+        outage.setattr("adapters.slack.receiving.PATIENCE", 0.05)
+        outage.setattr(app.desk, "installation", unreachable)
+        app.send("Not saved", user=ana)
+        assert away.write(zoe, "80").ack.status == 503
+    wait_for(lambda: app.last.text == "80")
+    assert [each.seen for each in slack.shown()] == ["Not saved"]
+    assert slack.take_refusals() == ["no_ack"]
+
+
 def test_members_of_one_workspace_are_not_taken_for_anothers(slack, away, app, ana, zoe, both):
     channel = slack.add_channel("board", ana)
     assert away.add_channel("board") == channel, "the ids are meant to clash"

@@ -125,6 +125,20 @@ def test_a_slow_press_leaves_the_card_alone(slack, impatient, app, ana, launch):
     slack.expect("Working…", only_for=ana, edited=False)
     app.desk.committing.set()
     wait_for(lambda: len(app.desk.delivered) == 2)
+    assert slack.take_refusals() == ["no_ack"]  # of the typed message, which Slack sends again
+
+
+@over_http
+@pytest.mark.parametrize(("text", "status"), [("70", 503), ("score", 200)])
+def test_a_slow_event_is_acknowledged_only_if_it_stores_nothing(
+    slack, impatient, app, ana, text, status
+):
+    slack.write(ana, "help")  # so that her name is known
+    wait_for(lambda: app.desk.delivered)
+    app.desk.committing.clear()
+    assert slack.write(ana, text).ack.status == status
+    app.desk.committing.set()
+    assert slack.take_refusals() == ["no_ack"] * (status == 503)
 
 
 def test_one_persons_messages_keep_their_order(slack, impatient, app, ana, bo):

@@ -65,6 +65,42 @@ def test_a_paced_group_stalls_nobody_and_keeps_its_order(telegram, bot, ana, bo)
     assert texts(telegram.sent) == ["Heard direct", "Heard /first", "Heard /second"]
 
 
+def test_a_long_read_holds_up_its_own_person_and_nobody_else(telegram, bot, ana, bo):
+    team = telegram.group("Team", ana, bo, bot="administrator")
+    gate = bot.desk.slow_to_handle["/score"] = asyncio.Event()
+    telegram.say(ana, "/score", team)
+    telegram.say(bo, "/other", team)
+    telegram.wait(lambda: not telegram.unconfirmed)
+    telegram.say(ana, "behind")
+    telegram.say(bo, "later")
+    telegram.wait(lambda: telegram.sent_to(bo))
+    bot.release(gate)
+    bot.settle()
+    assert texts(bot.desk.heard) == ["/other", "later", "/score", "behind"]
+
+
+def test_what_was_not_saved_is_confirmed_only_once_that_has_been_said(telegram, bot, ana):
+    bot.desk.result = {"failed": True}
+    gate = bot.desk.slow_to_deliver["70"] = asyncio.Event()
+    telegram.say(ana, "70")
+    telegram.wait(lambda: bot.desk.heard)
+    polls = len(telegram.called("getUpdates"))
+    telegram.wait(lambda: len(telegram.called("getUpdates")) > polls + 1)
+    assert len(telegram.unconfirmed) == 1
+    bot.release(gate)
+    bot.settle()
+
+
+def test_a_press_is_confirmed_only_once_its_pop_up_has_gone(telegram, bot, ana):
+    message = telegram.say(ana, "Hello")
+    bot.settle()
+    bot.desk.result = {"popup": "Recorded"}
+    telegram.fail("answerCallbackQuery", 429)
+    query = telegram.press(ana, message, data="/answer 1 70")
+    telegram.wait(lambda: not telegram.unconfirmed)
+    assert telegram.presses[query]["text"] == "Recorded"
+
+
 def test_every_poll_says_which_updates_it_wants(telegram, bot, ana):
     telegram.say(ana, "Hello")
     bot.settle()
