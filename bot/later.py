@@ -5,6 +5,7 @@ A kind is stored with each waiting row, so one that has been released keeps its 
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from bot.messages import Reply
@@ -15,10 +16,27 @@ from domain.spaces import Space
 Details = Mapping[str, Any]
 Runner = Callable[[Work, Job], None]
 Step = Callable[[Work], None]
-Preparation = Callable[[Work, Job], Sequence[Step]]
+Planner = Callable[[Work, Job], Sequence[Step]]
+Test = Callable[[Work, Job], bool]
 # Each returns None when there is no longer anything to say.
 ForPerson = Callable[[Viewer, Details], Reply | None]
 ForChannel = Callable[[Work, Space, Details], Reply | None]
+
+
+@dataclass(frozen=True)
+class Preparation:
+    needed: Test  # quick, so that the usual case need not wait for the worker
+    steps: Planner
+
+    def of(self, due: Job) -> Callable[[Work], Sequence[Step]]:
+        return partial(_plan, self.steps, due)
+
+    def __call__(self, work: Work, due: Job) -> Sequence[Step]:
+        return self.steps(work, due)
+
+
+def _plan(steps: Planner, due: Job, work: Work) -> Sequence[Step]:
+    return steps(work, due)
 
 
 @dataclass
@@ -40,15 +58,15 @@ def job(kind: str) -> Callable[[Runner], Runner]:
     return declare
 
 
-def before(kind: str) -> Callable[[Preparation], Preparation]:
-    """Slow work ahead of a job. It only reads, and returns steps that each write a little.
+def before(kind: str, *, needed: Test) -> Callable[[Planner], Planner]:
+    """Slow work ahead of a job. It reads in the worker process, and returns steps that pickle.
 
-    The steps may be run again, or not to their end.
+    Each step writes a little. They may be run again, or not to their end.
     """
 
-    def declare(prepare: Preparation) -> Preparation:
-        PREPARATIONS[kind] = prepare
-        return prepare
+    def declare(steps: Planner) -> Planner:
+        PREPARATIONS[kind] = Preparation(needed, steps)
+        return steps
 
     return declare
 

@@ -23,7 +23,7 @@ class QuestionScore(Protocol):
     def participation(self) -> float: ...
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Standing(Generic[Person]):
     rank: int
     forecaster: Person
@@ -63,9 +63,8 @@ def standings(
                 records[person].extend((each.score, each.relative, each.participation))
     totals = [math.fsum(record[1::3]) for record in records.values()]
     rows = []
-    for (person, record), total, rank in zip(
-        records.items(), totals, shared_ranks(totals), strict=True
-    ):
+    for person, total, rank in zip(list(records), totals, shared_ranks(totals), strict=True):
+        record = records.pop(person)
         count = len(record) // 3
         score, participation = math.fsum(record[::3]) / count, math.fsum(record[2::3]) / count
         rows.append(Standing(rank, person, count, score, total, participation))

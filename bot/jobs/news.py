@@ -21,8 +21,12 @@ from domain.resolutions import Resolution
 from domain.spaces import Space
 
 
-@before(ANNOUNCE)
-@before(scores.RESCORE)
+def _is_popular(work: Work, due: Job) -> bool:
+    return any(crowds.is_popular(work, each) for each in work.tx.questions.many([due.subject_id]))
+
+
+@before(ANNOUNCE, needed=_is_popular)
+@before(scores.RESCORE, needed=_is_popular)
 def score_if_popular(work: Work, due: Job) -> Sequence[Step]:
     found = work.tx.questions.many([due.subject_id])
     return scores.rescoring_steps(work, found[0]) if found else ()

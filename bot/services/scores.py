@@ -5,14 +5,15 @@ from dataclasses import replace
 from datetime import date
 from functools import partial
 from itertools import chain, islice
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 
 from bot.services import access, arrays, cards, crowds, listing
 from bot.services.context import Viewer, Work
 from bot.services.crowds import ai_id
+from bot.store.crowds import Crowd, Day
 from bot.store.questions import Lock
 from bot.store.rows import chunks
-from bot.store.scores import Score, Spell
+from bot.store.scores import Score, ScoreRow, Spell, score_rows
 from domain import limits
 from domain.answers import Answer, standing
 from domain.filters import Filters
@@ -32,7 +33,8 @@ def compute(work: Work, question: Question) -> Workings:
     """Each forecaster's score, by person, with how it came about."""
     if not question.resolved or question.training:
         return {}
-    return _workings(question, standing(question, work.tx.answers.to(question.id)), ai_id(work))
+    answers = standing(question, work.tx.answers.each_to(question.id))
+    return dict(_workings(question, answers, ai_id(work)))
 
 
 def rescore(work: Work, question: Question) -> None:
@@ -48,22 +50,13 @@ def rescoring_steps(work: Work, question: Question) -> list[Callable[[Work], Non
     """
     if not crowds.is_popular(work, question):
         return []
-    answers = standing(question, work.tx.answers.to(question.id))
-    workings = _workings(question, answers, ai_id(work))
+    answers = standing(question, work.tx.answers.each_to(question.id))
     crowd, days = crowds.summarise(work, question, crowds.people_only(work, answers))
-
-    def put(some: list[Score], later: Work) -> None:
-        if _revision(later, question) == question.revision:
-            later.tx.scores.put(question, {each: workings[each] for each in some})
-
-    def finish(later: Work) -> None:
-        if (revision := _revision(later, question)) == question.revision:
-            later.tx.crowds.store(question.id, crowd, days)
-            cards.refresh(later, question.id)
-        elif revision is not None:
-            plan_rescore(later, question.id)
-
-    return [*(partial(put, some) for some in chunks(workings)), finish]
+    workings = _workings(question, answers, ai_id(work))
+    return [
+        *(partial(_put, question, score_rows(dict(some))) for some in chunks(workings)),
+        partial(_finish, question, crowd, days),
+    ]
 
 
 def plan_rescore(work: Work, question_id: int) -> None:
@@ -114,7 +107,9 @@ def board(work: Work, spaces: Iterable[Space], filters: Filters) -> tuple[list[S
             yield {each.person_id: each for each in scores}
 
     ranking = standings(counted())
-    return sorted(ranking, key=lambda each: (each.rank, each.forecaster)), count
+    for key in ("forecaster", "rank"):
+        ranking.sort(key=attrgetter(key))
+    return ranking, count
 
 
 def ranked(work: Work, question: Question) -> list[tuple[int, Score]]:
@@ -124,7 +119,9 @@ def ranked(work: Work, question: Question) -> list[tuple[int, Score]]:
     )
 
 
-def _workings(question: Question, answers: list[Answer], ai: int | None) -> Workings:
+def _workings(
+    question: Question, answers: list[Answer], ai: int | None
+) -> Iterator[tuple[Score, list[Spell]]]:
     people = [each for each in answers if each.person_id != ai]
     daily = arrays.daily_scores(question, people)
     if ai is not None and len(people) < len(answers):
@@ -136,25 +133,39 @@ def _workings(question: Question, answers: list[Answer], ai: int | None) -> Work
         Score(person_id, each.score, each.relative, each.days, each.participation)
         for person_id, each in sorted(daily.items())
     ]
-    return {
-        score: [
-            Spell(
-                arrays.run_values(question, run),
-                date.fromordinal(run.first_day),
-                run.days,
-                run.score,
-                run.median,
-            )
-            for run in daily.pop(score.person_id).runs
-        ]
-        for score in _with_ranks(plain, ai)
-    }
+    for score in _with_ranks(plain, ai):
+        yield (
+            score,
+            [
+                Spell(
+                    arrays.run_values(question, run),
+                    date.fromordinal(run.first_day),
+                    run.days,
+                    run.score,
+                    run.median,
+                )
+                for run in daily.pop(score.person_id).runs
+            ],
+        )
 
 
 def _with_ranks(scores: list[Score], ai: int | None) -> list[Score]:
     people = {each.person_id: each.relative for each in scores if each.person_id != ai}
     ranks = dict(zip(people, shared_ranks(list(people.values())), strict=True))
     return [replace(each, rank=ranks.get(each.person_id), ranked=len(people)) for each in scores]
+
+
+def _put(question: Question, rows: list[ScoreRow], work: Work) -> None:
+    if _revision(work, question) == question.revision:
+        work.tx.scores.put(question, rows)
+
+
+def _finish(question: Question, crowd: Crowd, days: list[Day], work: Work) -> None:
+    if (revision := _revision(work, question)) == question.revision:
+        work.tx.crowds.store(question.id, crowd, days)
+        cards.refresh(work, question.id)
+    elif revision is not None:
+        plan_rescore(work, question.id)
 
 
 def _revision(work: Work, question: Question) -> int | None:

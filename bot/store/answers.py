@@ -1,7 +1,7 @@
 """Answers. They are only ever added; which of them stand is derived."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import date, datetime
 from fractions import Fraction
 from functools import lru_cache
@@ -9,7 +9,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from bot.store.rows import Rows, chunks
+from bot.store.rows import CHUNK, Rows, chunks
 from bot.store.statements import Statement
 from bot.store.tables import answer, peek, person
 from domain.answers import Answer, Points, Probabilities, Values
@@ -56,6 +56,12 @@ class Answers(Rows):
         if person_id is None:
             return self._where(question_id=question_id)
         return self._where(question_id=question_id, person_id=person_id)
+
+    def each_to(self, question_id: int) -> Iterator[Answer]:
+        """Like `to`, without holding every row at once."""
+        query = answer.select().where(answer.c.question_id == question_id)
+        with self._run(query, execution_options={"yield_per": CHUNK}) as rows:
+            yield from map(_answer, rows)
 
     def by(self, person_id: int, question_ids: Iterable[int]) -> dict[int, list[Answer]]:
         """One person's answers, by question."""

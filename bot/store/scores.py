@@ -1,7 +1,8 @@
 """Each person's score on each question: a cache, ignored when the question has changed."""
 
+import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 from datetime import date
 
 import sqlalchemy as sa
@@ -13,7 +14,7 @@ from domain.answers import Values
 from domain.questions import Question
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Score:
     person_id: int
     score: float
@@ -36,6 +37,8 @@ class Spell:
     median: float
 
 
+ScoreRow = tuple[Score, str]  # the spells are text, which is small enough to hold by the thousand
+
 _FRESH = (
     sa.select(*(score.c[each.name] for each in fields(Score)))
     .where(score.c.question_id == sa.bindparam("id"), score.c.revision == sa.bindparam("revision"))
@@ -47,7 +50,7 @@ _FRESH_OF_ONE = _FRESH.where(score.c.person_id == sa.bindparam("person"))
 class Scores(Rows):
     def fresh(self, question: Question) -> list[Score]:
         """Everyone's, or none while only some have been written."""
-        rows = self._run(_FRESH, {"id": question.id, "revision": question.revision}).all()
+        rows = self._run(_FRESH, {"id": question.id, "revision": question.revision})
         found = [Score(*row) for row in rows]
         whole = not found or found[0].ranked in (None, sum(bool(each.rank) for each in found))
         return found if whole else []
@@ -68,16 +71,22 @@ class Scores(Rows):
 
     def replace(self, question: Question, scores: Mapping[Score, Sequence[Spell]]) -> None:
         self._run(score.delete().where(score.c.question_id == question.id))
-        self.put(question, scores)
+        self.put(question, score_rows(scores))
 
-    def put(self, question: Question, scores: Mapping[Score, Sequence[Spell]]) -> None:
+    def put(self, question: Question, rows: Sequence[ScoreRow]) -> None:
         """Replace only these people's."""
         here = {"question_id": question.id, "revision": question.revision}
-        for chunk in chunks(scores):
-            theirs = score.c.person_id.in_([each.person_id for each in chunk])
+        for chunk in chunks(rows):
+            theirs = score.c.person_id.in_([each.person_id for each, _ in chunk])
             self._run(score.delete().where(score.c.question_id == question.id, theirs))
-            rows = [{**here, **vars(each), "runs": list(map(_run, scores[each]))} for each in chunk]
-            self._run(score.insert(), rows)
+            self._run(
+                score.insert(),
+                [{**here, **asdict(each), "runs": json.loads(runs)} for each, runs in chunk],
+            )
+
+
+def score_rows(scores: Mapping[Score, Sequence[Spell]]) -> list[ScoreRow]:
+    return [(each, json.dumps(list(map(_run, spells)))) for each, spells in scores.items()]
 
 
 def _run(spell: Spell) -> list[object]:

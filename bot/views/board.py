@@ -1,6 +1,7 @@
 """A leaderboard."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
 
 from bot.messages import Audience, Bold, Button, Manner, Reply, Table, line
 from bot.services.context import Viewer
@@ -33,7 +34,7 @@ def names(
 
 def as_json(viewer: Viewer, standings: Standings, naming: Naming) -> Reply:
     named = naming(standings)
-    records = [{**vars(each), "forecaster": named[each.forecaster]} for each in standings]
+    records = [{**asdict(each), "forecaster": named[each.forecaster]} for each in standings]
     return data_reply(viewer.traits, "leaderboard.json", records)
 
 
