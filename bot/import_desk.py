@@ -19,6 +19,7 @@ from bot.runner import Runner
 from bot.services import importing, post, question_files
 from bot.services.context import Viewer, Work
 from bot.store.conversations import Conversation
+from bot.store.faults import UnavailableError
 from bot.store.outbox import Letter
 from bot.store.uploads import Stage, Upload
 from bot.views import imports
@@ -64,7 +65,8 @@ class ImportDesk:
         except asyncio.CancelledError:
             # Handed back, so that the next start need not wait out the lease.
             renewing.cancel()
-            await self._hold(upload, timedelta(), attempts=upload.attempts - 1)
+            with suppress(UnavailableError):
+                await self._hold(upload, timedelta(), attempts=upload.attempts - 1)
             raise
         finally:
             renewing.cancel()
@@ -89,6 +91,9 @@ class ImportDesk:
             log.warning("Upload %s will be tried again: %s", upload.id, error)
             asked = timedelta(seconds=min(error.retry_after or 0, 3600))
             await self._hold(upload, max(RETRY * upload.attempts, asked))
+        except UnavailableError as error:
+            log.warning("Upload %s waits for the database: %s", upload.id, error)
+            await self._hold(upload, RETRY * upload.attempts)
         except Exception:
             reference = secrets.token_hex(4)
             log.exception("Fault %s", reference)
@@ -225,7 +230,8 @@ class ImportDesk:
         ours = True
         while ours:
             await asyncio.sleep(RENEW_SECONDS)
-            ours = await self._hold(upload, LEASE)
+            with suppress(UnavailableError):
+                ours = await self._hold(upload, LEASE)
 
 
 def _stage(work: Work, upload: Upload, batch: list[Any]) -> int:

@@ -1,8 +1,12 @@
 """The outbox against a platform that fails to order."""
 
+from unittest.mock import patch
+
 import pytest
 
+from bot.import_desk import ImportDesk
 from bot.ports import PassingError, RejectedError, UnreachableError
+from bot.store.faults import UnavailableError
 from tests.dialogues.in_process import in_process
 from tests.terminal.driver import TerminalDriver
 
@@ -89,3 +93,12 @@ def test_a_result_reversed_before_it_went_out_is_neither_told_nor_retracted(chat
         [1 minute passes]
         silence
     """)
+
+
+def test_an_upload_that_meets_an_outage_is_tried_again(chat, tmp_path):
+    path = tmp_path / "past.csv"
+    path.write_text("question,probability,outcome\nWill it snow?,70%,yes\n")
+    chat.channel = None
+    with patch.object(ImportDesk, "_order", side_effect=UnavailableError("down")):
+        chat.say("ana", f":send {path}")
+    assert "1 answer" in chat.wait(seconds=5)[-1].text
