@@ -47,7 +47,9 @@ class Dispatch:
                 JOBS[due.kind](work, due)
 
         if prepare := PREPARATIONS.get(due.kind):
-            for step in await self._runner.read(self._clock(), lambda work: prepare(work, due)):
+            needed = await self._runner.read(self._clock(), lambda work: prepare.needed(work, due))
+            steps = await self._runner.read_apart(self._clock(), prepare.of(due)) if needed else ()
+            for step in steps:
                 await self._runner.write(self._clock(), step)
         await self._runner.write(self._clock(), run)
 

@@ -92,21 +92,29 @@ async def _serve(settings: Settings) -> None:
                 started = asyncio.Event()
                 for adapter in adapters:
                     group.create_task(_run(adapter, office, health, url, started))
-                await started.wait()
+                await started.wait()  # a wrong token ends it before anything is done
                 if unheard:
                     log.warning("There is no /healthz or /metrics. %s", unheard)
                 group.create_task(keep_ticking(office))
                 group.create_task(run_feeds(settings, store, platforms, _now))
                 group.create_task(patiently(partial(_plan_pruning, store)))
         except* SetupError as refused:
-            raise refused.exceptions[0] from None
+            first: BaseException = refused
+            while isinstance(first, BaseExceptionGroup):
+                first = first.exceptions[0]
+            raise first from None
 
 
 async def _run(
     adapter: Adapter, office: Office, health: Health, url: str, started: asyncio.Event
 ) -> None:
     """A process stands for the lead only on a platform that it has reached."""
-    await starting.start(adapter, office, health)
+
+    def report(state: str) -> None:
+        health.platforms[adapter.name] = state
+        started.set()
+
+    await starting.start(adapter, office, partial(report, "unreachable"))
     seat = office.seats[adapter.name]
     metrics.LEADER.labels(adapter.name).set_function(lambda: seat.leads)
     async with asyncio.TaskGroup() as group:
@@ -115,7 +123,7 @@ async def _run(
         else:
             seat.take()
         log.info("Serving %s", adapter.name)
-        started.set()
+        report("ready")
         await adapter.run()
 
 

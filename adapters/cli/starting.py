@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
 
@@ -11,7 +12,6 @@ from bot.services.stocking import stock_bank
 from bot.store.database import Store, Transaction
 from bot.store.faults import UnavailableError
 from bot.store.seats import is_shared
-from scheduler.health import Health
 from scheduler.patience import patiently
 
 log = logging.getLogger(__name__)
@@ -54,10 +54,7 @@ async def free_leases(store: Store, platforms: list[str]) -> None:
             await asyncio.wrap_future(store.write_soon(free))
 
 
-async def start(adapter: Adapter, desk: Desk, health: Health) -> None:
-    def unreachable() -> None:
-        health.platforms[adapter.name] = "unreachable"
-
+async def start(adapter: Adapter, desk: Desk, unreachable: Callable[[], None]) -> None:
     slow = asyncio.get_running_loop().call_later(SLOW_SECONDS, unreachable)
     for failures in count():
         try:
@@ -67,7 +64,6 @@ async def start(adapter: Adapter, desk: Desk, health: Health) -> None:
             unreachable()
             await _wait_out(error, failures)
     slow.cancel()
-    health.platforms[adapter.name] = "ready"
 
 
 async def _wait_out(error: SetupError, failures: int) -> None:

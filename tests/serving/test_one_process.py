@@ -74,6 +74,19 @@ def test_a_platform_that_is_away_at_the_start_stops_nothing(telegram, serve, say
         slack.close()
 
 
+def test_an_outage_at_the_start_is_waited_out_and_a_refused_setting_is_not(
+    telegram, serve, bank_url
+):
+    telegram.fail("getMe", 429, times=4)
+    telegram.fail("setWebhook", 400)
+    serving = serve(bank_url, telegram_webhook_url="SELF")
+    assert serving.process.wait(120) == 2
+    assert "Could not reach Telegram" in serving.log
+    assert serving.log.splitlines()[-1].startswith(
+        "likelier: Telegram refused LIKELIER_TELEGRAM_WEB"
+    )
+
+
 @pytest.mark.simulation
 @pytest.mark.sqlite
 def test_sqlite_takes_one_process_and_the_next_sends_what_it_left(telegram, serve, say, bank_url):
