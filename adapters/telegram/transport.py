@@ -89,8 +89,8 @@ class Transport(BaseRequest):
 
 def _body(request: RequestData) -> aiohttp.FormData | aiohttp.Payload:
     if not request.contains_files:
-        content = urlencode(request.json_parameters).encode()
-        return aiohttp.BytesPayload(content, content_type="application/x-www-form-urlencoded")
+        fields = urlencode(request.json_parameters).encode()
+        return aiohttp.BytesPayload(fields, content_type="application/x-www-form-urlencoded")
     form = aiohttp.FormData(request.json_parameters, quote_fields=False)
     for name, (filename, content, kind) in request.multipart_data.items():
         form.add_field(name, content, filename=filename, content_type=kind)

@@ -28,7 +28,6 @@ from bot.store.imported import Imported
 from bot.store.installations import Installations
 from bot.store.jobs import Jobs
 from bot.store.links import Links
-from bot.store.migrate import migrate
 from bot.store.outbox import Outbox
 from bot.store.people import People
 from bot.store.proposals import Proposals
@@ -96,6 +95,8 @@ class Store:
         self._writers = ThreadPoolExecutor(CONNECTIONS, "writer")
         try:
             if upgrade:
+                from bot.store.migrate import migrate  # the worker process needs no Alembic
+
                 migrate(self._engine)
         except SQLAlchemyError as error:
             self.close()
