@@ -3,6 +3,7 @@
 Usage: python -m benchmarks.population PEOPLE
 """
 
+import hashlib
 import shutil
 import sqlite3
 import sys
@@ -10,13 +11,14 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
+from benchmarks import history
 from benchmarks.history import NOW, History
 from bot import bank
 from bot.services import scores
 from bot.services.context import Policy, Work
 from bot.services.stocking import stock_bank
 from bot.store.database import Store, Transaction
-from bot.store.migrate import revisions
+from bot.store.migrations import versions
 
 LARGE, SMALL = 100_000, 10_000
 CACHE = Path(__file__).parent.parent / ".bench"
@@ -28,7 +30,7 @@ def copy_into(folder: Path, people: int) -> Path:
 
 
 def cached(people: int) -> Path:
-    path = CACHE / f"{people}-people-{revisions()[-1]}-{bank.fingerprint()[:8]}.db"
+    path = CACHE / f"{people}-people-{_recipe()}.db"
     if not path.exists():
         for left_over in CACHE.glob(f"{people}-people-*"):
             left_over.unlink()
@@ -49,6 +51,13 @@ def build(path: Path, people: int) -> None:
     with closing(Store(f"sqlite:///{path}")) as store:
         for question_id in unscored:
             store.write(partial(_score, question_id))
+
+
+def _recipe() -> str:
+    """Changes with the schema, the bank or the history."""
+    sources = [*sorted(Path(versions.__file__).parent.glob("v*.py")), Path(history.__file__)]
+    whole = b"".join(each.read_bytes() for each in sources) + bank.fingerprint().encode()
+    return hashlib.sha256(whole).hexdigest()[:8]
 
 
 def _score(question_id: int, tx: Transaction) -> None:

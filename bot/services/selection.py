@@ -13,6 +13,8 @@ from domain.naming import shown_name
 from domain.people import AI_NAME
 from domain.spaces import Space, SpaceKind
 
+TEAM_ANSWERS = 20_000  # no older question is taken once there are this many, to bound the memory
+
 
 @dataclass(frozen=True)
 class Selection:
@@ -65,9 +67,15 @@ def team(viewer: Viewer, filters: Filters, command: str) -> Selection:
     trains = assigned or any(each.training for each in questions)
     if trains and not (space.is_channel and roles.moderates(viewer, space)):
         questions, assigned = [each for each in questions if not each.training], []
-    answered = [(each, crowds.people_only(viewer, tx.answers.to(each.id))) for each in questions]
+    answered, count = [], 0
+    while questions and count < TEAM_ANSWERS:
+        question = questions.pop()
+        answers = crowds.people_only(viewer, tx.answers.each_to(question.id))
+        if passing := scores.within([(question, answers)], replace(filters, last=None)):
+            answered.append((question, [answer for _, answer in passing]))
+            count += len(passing)
     for assignment in assigned:
-        passing = set(
+        wanted = set(
             tx.search.questions(
                 [assignment.home_id], filters, viewer.person.id, viewer.now, bank=True
             )
@@ -75,12 +83,13 @@ def team(viewer: Viewer, filters: Filters, command: str) -> Selection:
         in_set = [
             each
             for each in sets.questions_of(viewer, assignment.home_id, assignment.set_name)
-            if each.id in passing
+            if each.id in wanted
         ]
-        answers = sets.enrolled_answers(viewer, assignment, in_set)
-        answered += [(each, answers[each.id]) for each in in_set]
+        enrolled = sets.enrolled_answers(viewer, assignment, in_set)
+        answered += [(each, enrolled[each.id]) for each in in_set]
     given = scores.within(answered, filters)
-    return Selection(given, write_filters(filters, viewer.speaker), Who.TEAM, space.name, space)
+    name = f"{space.name} (its latest questions)" if questions else space.name
+    return Selection(given, write_filters(filters, viewer.speaker), Who.TEAM, name, space)
 
 
 def shared_space(viewer: Viewer, filters: Filters, command: str) -> Space:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.services import crowds, post, scores
+from bot.services import crowds, post, scores, selection
 from bot.services.context import Policy, Work
 from bot.store import rows
 from tests.dialogues.in_process import board_json, chart_of
@@ -77,3 +77,19 @@ def test_half_written_scores_are_never_taken_for_the_whole(popular):
     for step in rest:
         run(step)
     popular.play("ed> /show 1\ned sees> Your score: 1.62 … Your rank: 5 of 5")
+
+
+def test_a_teams_score_takes_the_latest_questions_that_fit(popular, monkeypatch):
+    monkeypatch.setattr(selection, "TEAM_ANSWERS", 2)
+    popular.play("""
+        root> /resolve 1 yes
+        [1 day passes]
+        root> /ask Will it snow? in:public
+        ana> /answer 2 10
+        bo> /answer 2 20
+        root> /resolve 2 no
+        root> /score who:team
+        root sees> public (its latest questions): 2 answers to 1 question
+        root> /score who:team to:2027-03-01
+        root sees> Calibration of public: 5 answers to 1 question
+    """)
