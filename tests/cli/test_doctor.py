@@ -10,14 +10,13 @@ from PIL import Image
 from adapters.cli import checks, doctor
 from adapters.slack.sealing import Seal
 from bot.store import tables
-from bot.store.restore import restore
 from scheduler.painter import draw_here
 from tests.cli.running import PROGRAM
 from tests.databases import connected
 from tests.feeds.server import FeedServer
 from tests.llm.server import Said, Server, completion
 from tests.samples import story
-from tests.samples.reading import OLDEST, opened, values
+from tests.samples.reading import OLDEST, opened, restored, values
 from tests.slack.server.state import APP_TOKEN, BOT_TOKEN, CLIENT_ID, CLIENT_SECRET, TEAM
 
 HOOK = "https://bot.example.com"  # only ever compared
@@ -56,8 +55,8 @@ def test_with_nothing_set_nothing_fails_and_no_database_is_made(likelier, tmp_pa
     assert list(tmp_path.rglob("*.db")) == []
 
 
-def test_a_sound_installation_is_only_read(likelier, on_telegram, on_slack, databases):
-    restore(url := databases.blank(), OLDEST)
+def test_a_sound_installation_is_only_read(likelier, on_telegram, on_slack, databases, templates):
+    url = restored(databases, templates)
     likelier.set(database_url=url, admins="telegram:7")
     before = values(url)
     assert likelier("doctor") == 0
@@ -186,8 +185,8 @@ def test_a_recipient_must_be_an_id(likelier, name):
     assert (likelier.out, likelier.err.count("\n")) == ("", 1)
 
 
-def test_workspaces_need_the_key_that_sealed_their_tokens(likelier, on_slack, databases):
-    restore(url := databases.blank(), OLDEST)
+def test_workspaces_need_the_key_that_sealed_their_tokens(likelier, on_slack, databases, templates):
+    url = restored(databases, templates)
     sealed = Seal(story.SECRET_KEY, "slack tokens").close(
         json.dumps({"token": BOT_TOKEN}), datetime.now(UTC)
     )

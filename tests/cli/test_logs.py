@@ -1,5 +1,4 @@
 import asyncio
-import gc
 import logging
 import sys
 import threading
@@ -134,7 +133,6 @@ def test_faults_that_nobody_catches_go_the_same_way(likelier, capsys):
     (thread := threading.Thread(target=float, args=[PRIVATE])).start()
     thread.join()
     asyncio.run(forget_a_task())
-    gc.collect()
     log = capsys.readouterr().err
     assert (log.count("\nValueError"), "vendor" in log) == (3, False)
 

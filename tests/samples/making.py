@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from tests.dialogues.in_process import in_process
-from tests.samples import story
+from tests.samples import later_story, story
 
 FOLDER = Path(__file__).parent
 PAGE_BYTES = 1024  # each table and index takes a page at least
@@ -15,12 +15,13 @@ PAGE_BYTES = 1024  # each table and index takes a page at least
 def make(folder=FOLDER):
     with tempfile.TemporaryDirectory() as name:
         draft = Path(name) / "draft.db"
-        with in_process(f"sqlite:///{draft}") as chat:
+        with in_process(f"sqlite:///{draft}", ai=later_story.model()) as chat:
             story.tell(chat, Path(name))
+            later_story.tell(chat)
             story.leave_loose_ends(chat)
         with closing(sqlite3.connect(draft, isolation_level=None)) as database:
             if unused := empty_tables(database):
-                raise SystemExit(f"Add to tests/samples/story.py what fills: {', '.join(unused)}")
+                raise SystemExit(f"Add to later_story.py what fills: {', '.join(unused)}")
             database.executescript(
                 f"PRAGMA journal_mode=DELETE; PRAGMA page_size={PAGE_BYTES}; VACUUM"
             )

@@ -1,10 +1,12 @@
 """Reads databases for comparison, without the code that backs up and restores them."""
 
 import shutil
+from functools import cache
 from pathlib import Path
 
 import sqlalchemy as sa
 
+from bot.store.restore import restore
 from tests.databases import connected
 
 SAMPLES = sorted(Path(__file__).parent.glob("*.sqlite"))
@@ -14,6 +16,17 @@ OLDEST = SAMPLES[0]
 def opened(sample, folder):
     """The URL of a copy, as a database that an earlier release left behind."""
     return f"sqlite:///{shutil.copy(sample, folder / f'{sample.stem}.db')}"
+
+
+def restored(databases, templates):
+    """The URL of the oldest sample at the newest schema. It is restored once, and then copied."""
+    return databases.copy(_template(templates))
+
+
+@cache
+def _template(templates):
+    restore(url := templates._databases.blank(), OLDEST)
+    return url
 
 
 def values(url, like=None):

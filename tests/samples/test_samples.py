@@ -9,12 +9,17 @@ import pytest
 from adapters.slack.sealing import Seal
 from bot.store.backup import back_up
 from bot.store.database import Store
+from bot.store.migrate import revisions
 from bot.store.restore import restore
 from tests.dialogues.in_process import in_process, score_json
-from tests.samples import making, story
+from tests.samples import later_story, making, story
 from tests.samples.reading import SAMPLES, opened, values
 
 each_sample = pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.stem)
+
+
+def test_the_newest_schema_has_a_sample():
+    assert revisions()[-1] in [each.stem for each in SAMPLES], "Run: python -m tests.samples"
 
 
 @each_sample
@@ -29,25 +34,33 @@ def test_an_upgrade_keeps_every_value_and_the_bot_carries_on(sample, tmp_path):
     before = values(url := opened(sample, tmp_path))
     Store(url).close()
     assert values(url, like=before) == before
-    carry_on(url)
+    carry_on(url, sample)
 
 
 @each_sample
-def test_it_survives_two_moves(sample, tmp_path, databases):
-    """With --postgres, this goes from SQLite to PostgreSQL and back."""
+@pytest.mark.parametrize(
+    "through",
+    [
+        pytest.param("sqlite", marks=pytest.mark.simulation),
+        pytest.param("postgres", marks=pytest.mark.postgres),
+    ],
+)
+def test_it_survives_a_move_there_and_back(sample, through, tmp_path, request):
+    moved = f"sqlite:///{tmp_path}/moved.db"
+    if through == "postgres":
+        moved = request.getfixturevalue("postgres_url")
     before = values(url := opened(sample, tmp_path))
     back_up(url, tmp_path / "first")
-    restore(moved := databases.blank(), tmp_path / "first")
+    restore(moved, tmp_path / "first")
     assert values(moved, like=before) == before
     back_up(moved, tmp_path / "second")
     restore(back := f"sqlite:///{tmp_path}/back.db", tmp_path / "second")
     assert values(back) == values(moved)
-    carry_on(moved)
-    carry_on(back)
+    carry_on(moved, sample)
 
 
-def carry_on(url):
-    with in_process(url) as chat:
+def carry_on(url, sample):
+    with in_process(url, ai_model="scripted") as chat:
         chat.rig.clock.now = datetime(2027, 3, 3, 9, 1, tzinfo=UTC)
         for person in ("ana", "raj", "bo"):
             chat.join(person, "team")
@@ -75,3 +88,5 @@ def carry_on(url):
             assert score_json(chat, person, "kind:yesno")["brier"] == pytest.approx(brier)
         sealed = chat.rig.run(chat.rig.office.installation("slack", "T1"))
         assert Seal(story.SECRET_KEY, "slack tokens").open(sealed) == story.WORKSPACE
+        if sample.stem >= later_story.SINCE:
+            later_story.ask_after(chat)

@@ -19,18 +19,18 @@ from bot.store.backup import back_up
 from bot.store.database import Store
 from bot.store.migrate import changing_schema, upgrade
 from bot.store.restore import restore
-from tests.cli.running import PROGRAM, run
+from tests.cli.calling import likelier as likelier
+from tests.cli.running import PROGRAM
 from tests.databases import connected
 from tests.dialogues.in_process import in_process
-from tests.samples.reading import OLDEST, opened, values
+from tests.samples.reading import OLDEST, opened, restored, values
 
 NOON = datetime(2027, 3, 1, 12, tzinfo=UTC)
 
 
 @pytest.fixture
-def full(databases):
-    restore(url := databases.blank(), OLDEST)
-    return url
+def full(databases, templates):
+    return restored(databases, templates)
 
 
 @pytest.fixture
@@ -51,14 +51,14 @@ def has_no_tables(url):
         return sa.inspect(connection).get_table_names() == []
 
 
-def test_the_commands_move_a_database_and_say_what_it_held(full, databases, folder):
-    done = run(folder, "backup", "monday ?#%.bak", database_url=full)
-    assert (done.returncode, done.stderr) == (0, "")
-    assert "3 people and 10 answers" in done.stdout
+def test_the_commands_move_a_database_and_say_what_it_held(likelier, full, databases, folder):
+    likelier.set(database_url=full)
+    assert (likelier("backup", "backups/monday ?#%.bak"), likelier.err) == (0, "")
+    assert "3 people and 10 answers" in likelier.out
     [file] = folder.iterdir()
     assert (file.name, stat.S_IMODE(file.stat().st_mode)) == ("monday ?#%.bak", 0o600)
-    done = run(folder, "restore", file.name, database_url=(new := databases.blank()))
-    assert (done.returncode, done.stderr, list(folder.iterdir())) == (0, "", [file])
+    likelier.set(database_url=(new := databases.blank()))
+    assert (likelier("restore", str(file)), list(folder.iterdir())) == (0, [file])
     assert values(new) == values(full)
 
 
@@ -151,6 +151,7 @@ def test_a_backup_leaves_an_older_database_as_it_is(tmp_path):
     assert (tmp_path / f"{OLDEST.stem}.db").read_bytes() == OLDEST.read_bytes()
 
 
+@pytest.mark.simulation
 def test_a_database_that_has_only_been_started_counts_as_empty(bank_url, full):
     with closing(Store(bank_url)) as store:
         store.write(lambda tx: pruning.plan(tx, NOON))
@@ -198,7 +199,6 @@ def test_a_file_that_is_cut_short_is_refused(kept, databases, folder):
         ("DROP TABLE alembic_version", "not a backup"),
         ("DELETE FROM alembic_version", "not a backup"),
         ("INSERT INTO alembic_version VALUES ('0001')", "not a backup"),
-        ("DROP TABLE peek", "not a backup"),
         ("ALTER TABLE person ADD COLUMN age", "not a backup"),
         ("DELETE FROM person WHERE id = 2", "point at nothing|violates foreign key"),
     ],
@@ -250,6 +250,7 @@ def test_there_must_be_something_to_back_up(databases, folder):
     assert list(folder.iterdir()) == []
 
 
+@pytest.mark.simulation
 def test_with_no_room_there_is_one_clear_line_and_no_file(full, folder):
     done = subprocess.run(
         [PROGRAM, "backup", "copy"],

@@ -7,12 +7,11 @@ from bot.catalogue import JOBS
 from bot.services import pruning
 from bot.store import pruning as walking
 from bot.store import tables
-from bot.store.restore import restore
 from tests.chatting import chatting
 from tests.databases import connected
 from tests.dialogues.in_process import ChartsAsData, in_process
 from tests.driving import MONDAY
-from tests.samples.reading import OLDEST, values
+from tests.samples.reading import restored, values
 from tests.samples.story import LONG_SET
 from tests.telegram.driver import TelegramDriver
 
@@ -59,8 +58,9 @@ def test_each_kind_of_job_has_been_thought_about():
     assert JOBS.keys() - set(pruning.FORGETTABLE_JOBS) == {"close"}
 
 
-def test_a_year_on_only_the_record_is_left(databases):
-    restore(url := databases.blank(), OLDEST)
+@pytest.mark.simulation
+def test_a_year_on_only_the_record_is_left(databases, templates):
+    url = restored(databases, templates)
     with in_process(url) as chat:
         for typed in ("/daily off", "/void 2", "/void 3", "/void 4", "/void 8", "/void 9"):
             chat.say("ana", typed)
@@ -184,8 +184,8 @@ def test_a_reversal_is_told_only_to_those_who_heard_the_result(database_url):
         assert {each.to for each in chat.last if "taken back" in each.text} == {"#team", "raj"}
 
 
-def test_a_file_left_on_a_platform_that_is_no_longer_served_goes(databases):
-    restore(url := databases.blank(), OLDEST)
+def test_a_file_left_on_a_platform_that_is_no_longer_served_goes(databases, templates):
+    url = restored(databases, templates)
     with connected(url) as connection:
         connection.execute(tables.identity.update().values(platform="telegram"))
     with in_process(url) as chat:
