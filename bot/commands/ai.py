@@ -8,7 +8,7 @@ from bot.parsing.suggestions import read_keys
 from bot.services import access, ai_budget, ai_drafting, ai_tasks
 from bot.services.context import Context
 from bot.views import ai, audit, forms
-from bot.views.parts import say
+from bot.views.parts import example, say
 from domain import limits
 from domain.ai import Errand
 from domain.errors import DomainError
@@ -118,7 +118,7 @@ def _status(ctx: Context) -> Reply:
     left, cap = ai_budget.left(ctx), ctx.policy.ai_daily_tokens
     return say(
         f"The AI is {ctx.policy.ai_model}. It has {left:,} of today's {cap:,} tokens left.",
-        line("Its setting here is ", Command(f"/settings ai:{ctx.here.settings.ai}")),
-        *(line(Command(each)) for each in (DRAFT, FORECAST, RESOLVE)),
+        line(f"Here it is set to {ctx.here.settings.ai}. To change that: ", Command("/settings")),
+        *(example(each) for each in (DRAFT, FORECAST, RESOLVE)),
         buttons=[Button("Its calibration", "/score who:ai"), Button("Help", "/help ai")],
     )

@@ -51,7 +51,10 @@ def think(request):
     finding |= {"outcome": "exactly", "value": 5} if "How" in request.prompt else {"outcome": "yes"}
     said = finding | dict.fromkeys(("low", "middle", "high"), 8882 if hers else 5)
     said |= {"know_percent": 90, "private": False, "true_percent": 90, "percent": percent}
-    said |= dict.fromkeys("AB", percent if "reason" in request.shape.model_fields else finding)
+    fields = request.shape.model_fields
+    # Option A gets settled, which rightly shows everyone's figure for it.
+    said |= {"A": 50, "B": percent} if "reason" in fields else {"A": finding, "B": finding}
+    said |= dict.fromkeys(("early", "middle", "late"), "2030-01-01") if "late" in fields else {}
     said |= {"kind": "yesno", "question": "Will it?", "criteria": "Fairly.", "closes": "2030-01-01"}
     return said | {"reason": "of the seaweed" if hers else "of nothing"}
 

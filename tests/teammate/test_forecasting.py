@@ -4,6 +4,8 @@ from fractions import Fraction
 
 import pytest
 
+from bot.services.context import Policy, Work
+from bot.views import card
 from domain.ai import Errand, Opinion
 from domain.answers import Points, Probabilities
 from domain.questions import Kind, Reference
@@ -184,6 +186,22 @@ def test_the_web_is_searched_once_and_only_for_a_forecast(team, mind, ai):
     """)
     assert [each.may_search for each in ai.model.requests] == [True, *[False] * 6]
     assert ["A front" in each.prompt for each in ai.model.requests] == [False, *[True] * 5, False]
+
+
+def test_the_shared_card_counts_it_apart_and_never_shows_its_answer(team):
+    def shown():
+        def word(tx):
+            work = Work(tx, team.rig.clock.now, Policy(), {})
+            return card.shared(work, tx.questions.get(1)).text
+
+        return team.rig.store.read(word)
+
+    team.say("ana", "/ask Will it rain? hide:no")
+    team.say("ana", "/ai forecast 1")
+    assert "Only the AI has answered." in shown()
+    team.say("raj", "/answer 1 20")
+    assert "1 person has answered. So has the AI." in shown()
+    assert "70" not in shown()
 
 
 def test_its_answer_binds_nobody(chat, mind, ai):
