@@ -42,8 +42,8 @@ ANSWERS = ("answer", "p", "sure", "answered", "fill", "picked")
 
 
 def think(request):
-    """Its telltale figures are only for Ana's questions, since others may see their own."""
-    hers = re.search("Zanzibar|Initech|resign", request.prompt)
+    """Its telltale figures are only for those of Ana's questions that stay unresolved."""
+    hers = re.search("Zanzibar sign|in Zanzibar|Initech|resign", request.prompt)
     turned = re.search("is No|NOT", request.prompt)
     percent = (63 if turned else 37) if hers else 50
     evidence = re.search(r"Evidence E1.*?: (.*)", request.prompt)
