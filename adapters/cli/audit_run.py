@@ -26,6 +26,7 @@ from bot.services import auditing
 from bot.services.audit_plan import Size
 from bot.store.audits import Audit
 from bot.store.database import Store
+from bot.store.faults import UnavailableError
 from bot.views import audit_result
 from bot.views.audit import price
 from domain.errors import DomainError
@@ -55,16 +56,20 @@ def run(settings: Settings, order: Order) -> None:
         _check_chart(order.chart)
     with closing(Store(settings.database_url.get_secret_value())) as store:
         runner = Runner(store, {}, settings.policy)
-        if not order.last:
-            audit, stale = _get_result(settings, runner, order), False
-        elif found := asyncio.run(runner.read(_now(), auditing.last_result)):
-            audit = found
+        try:
+            audit = _last_result(runner) if order.last else _get_result(settings, runner, order)
             stale = asyncio.run(runner.read(_now(), lambda work: auditing.is_stale(work, audit)))
-        else:
-            raise DomainError("No audit has finished yet. Run: likelier audit")
+        except UnavailableError:
+            _stop("The database is full, locked or out of reach. Run it again to go on.")
     if order.chart:
         _save_chart(audit, order.chart)
     _print(audit, stale=stale, as_json=order.as_json)
+
+
+def _last_result(runner: Runner) -> Audit:
+    if found := asyncio.run(runner.read(_now(), auditing.last_result)):
+        return found
+    raise DomainError("No audit has finished yet. Run: likelier audit")
 
 
 def _get_result(settings: Settings, runner: Runner, order: Order) -> Audit:

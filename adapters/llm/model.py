@@ -19,6 +19,7 @@ from bot.ports import SetupError
 log = logging.getLogger(__name__)
 
 pydantic_ai.BANNER_ENABLED = False
+logging.getLogger("httpx2").setLevel(logging.WARNING)  # or it logs every call's URL
 
 
 class LanguageModel:

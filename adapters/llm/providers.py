@@ -30,7 +30,20 @@ class Address:
 
 
 def open_model(address: Address) -> Model:
-    """Makes no request. With a URL the name goes as it is, since `llama3:8b` has a colon too."""
+    """Makes no request, and raises only `SetupError`."""
+    try:
+        return _open(address)
+    except SetupError:
+        raise
+    except Exception as error:  # each provider's library has its own, which may quote a secret
+        raise SetupError(
+            f"The model's client cannot be set up ({type(error).__name__}). Check "
+            "LIKELIER_AI_MODEL, LIKELIER_AI_URL, and any proxy or provider variables."
+        ) from None
+
+
+def _open(address: Address) -> Model:
+    """With a URL the name goes as it is, since `llama3:8b` has a colon too."""
     if address.url:
         server = OpenAICompatibleProvider(
             "server", base_url=address.url, api_key=address.key, profile=ANY_SERVER

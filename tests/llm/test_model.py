@@ -108,7 +108,7 @@ def test_a_fault_costs_one_call_and_quotes_nothing(server, caplog, said, kind, r
     assert (caught.type, caught.value.tokens, len(server.heard)) == (kind, tokens, 1)
     assert reason in str(caught.value)
     told = "".join(traceback.format_exception(caught.value)) + caplog.text
-    assert not [each for each in (KEY, PROMPT, WORDS) if each in told]
+    assert not [each for each in (KEY, PROMPT, WORDS, server.url) if each in told]
 
 
 def test_a_server_that_trickles_is_given_up_on(server):
@@ -166,6 +166,7 @@ def test_a_provider_searches_only_if_both_operator_and_request_allow(
         ({"ai_model": "test", "ai_url": None}, "Set LIKELIER_AI_URL"),
         ({"ai_model": "llama3:8b", "ai_url": None}, "Set LIKELIER_AI_URL"),
         ({"ai_model": "openai:", "ai_url": None}, "provider:model"),
+        ({"ai_url": "http://127.0.0.1:port/v1"}, "LIKELIER_AI_URL"),
         ({"ai_search": True}, "no web search of its own"),
     ],
 )
