@@ -31,9 +31,6 @@ class Preparation:
     def of(self, due: Job) -> Callable[[Work], Sequence[Step]]:
         return partial(_plan, self.steps, due)
 
-    def __call__(self, work: Work, due: Job) -> Sequence[Step]:
-        return self.steps(work, due)
-
 
 def _plan(steps: Planner, due: Job, work: Work) -> Sequence[Step]:
     return steps(work, due)

@@ -48,7 +48,9 @@ def done(viewer: Viewer, question: Question, *, corrected: bool) -> Reply:
     if question.training:
         return say(headline, question.text, "Everyone's answers to it are rescored.")
     since = _earlier_event(question, resolution)
-    late = viewer.tx.crowds.late(question.id, resolution.known_at, but=crowds.ai_id(viewer))
+    late = 0
+    if resolution.known_at < viewer.now:
+        late = viewer.tx.crowds.late(question.id, resolution.known_at, but=crowds.ai_id(viewer))
     # In a group everyone reads this, and the notice that follows says the rest.
     echoed = viewer.in_group and viewer.here.id == question.space_id
     return say(
