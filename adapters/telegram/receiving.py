@@ -4,15 +4,17 @@ import asyncio
 import logging
 import re
 import traceback
+from collections.abc import Awaitable, Callable
 from contextlib import nullcontext
 from functools import partial
 
-from telegram import Bot, Update
+from telegram import Bot, CallbackQuery, Update
 
 from adapters.telegram.api import FAULTS, call, pause, says
 from adapters.telegram.lanes import Lanes
 from adapters.telegram.rendering import popup_text, start_link
 from adapters.telegram.updates import events_from, incoming_from
+from bot.attempt import REPEATED
 from bot.catalogue import DECLARED
 from bot.messages import Handled
 from bot.ports import Clock, Desk, PassingError
@@ -55,7 +57,7 @@ class Receiver:
         handled = await self._commit(update)
         replies = []
         if query := update.callback_query:
-            replies.append(self._replying.add((), partial(self._answer, query.id, handled)))
+            replies.append(self._replying.add((), partial(self._answer, query, handled)))
         if handled:
             # At once and in the order of the commits, for the desk queues each chat's replies.
             # Kept waiting here they could outlast their lease, and a typed answer stay on show.
@@ -83,7 +85,7 @@ class Receiver:
         log.error("Gave up on Telegram update %s", update.update_id)
         return None
 
-    async def _answer(self, query_id: str, handled: Handled | None) -> None:
+    async def _answer(self, query: CallbackQuery, handled: Handled | None) -> None:
         """Every press is answered, or its button goes on spinning."""
         text = url = None
         if handled and handled.open_direct is not None:
@@ -91,17 +93,29 @@ class Receiver:
         elif handled and handled.popup:
             text = popup_text(handled.popup)
         alert = len(text or "") > GLANCE
-        for failures in range(1, ANSWER_TRIES + 1):
-            try:
-                await call(self._bot.answer_callback_query(query_id, text, alert, url))
-            except FAULTS as fault:
-                # The outbox knows nothing of pop-ups, and one may be the only confirmation.
-                if isinstance(fault, PassingError) and failures < ANSWER_TRIES:
-                    await asyncio.sleep(pause(failures, fault))
-                    continue
-                if not says(fault, "query is too old"):
-                    log.warning("A button press on Telegram went unanswered: %s", fault)
-            return
+        fault = await _insist(partial(self._bot.answer_callback_query, query.id, text, alert, url))
+        if fault and says(fault, "query is too old"):
+            # It came late, or an earlier delivery used up its one answer, perhaps on "not saved".
+            news = handled and not handled.failed and handled.popup != REPEATED and text
+            say = partial(self._bot.send_message, query.from_user.id, text or "")
+            fault = await _insist(say) if news else None
+        if fault:
+            log.warning("A button press on Telegram went unanswered: %s", fault)
+
+
+async def _insist(request: Callable[[], Awaitable[object]]) -> Exception | None:
+    """Retry what the outbox knows nothing of. Return the fault that made us give up."""
+    failures = 0
+    while True:
+        try:
+            await call(request())
+        except FAULTS as fault:
+            failures += 1
+            if not isinstance(fault, PassingError) or failures == ANSWER_TRIES:
+                return fault
+            await asyncio.sleep(pause(failures, fault))
+        else:
+            return None
 
 
 def is_long_read(update: Update) -> bool:
