@@ -15,6 +15,8 @@ def subject_of(text, chat, person):
     if found := re.match(r"Recorded .* on #(\d+)\.", text):
         trace = re.search(r"Because (whim\d+)", text)
         return "answer", person, int(found[1]), trace and trace[1]
+    if found := re.match(r"#(\d+) .*\nRecorded ", text):  # a pop-up's words
+        return "answer", person, int(found[1]), None
     if found := re.match(r"(?:Saved the outcome of #(\d+)|#(\d+) resolved)", text):
         number = int(found[1] or found[2])
         # Only a notice repeats the resolver's reason.
