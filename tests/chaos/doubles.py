@@ -8,8 +8,8 @@ from tests.chaos.record import Shown
 
 DROP, KILL, REDELIVERY = "drop after sending", "kill after sending", "read delivered again"
 CAUSES = (DROP, KILL, REDELIVERY)
-# Recording a sent message takes milliseconds, and this allows for a machine that is overloaded.
-RECORDING_SECONDS = 3
+RECORDING_SECONDS = 2  # it should take milliseconds
+QUICK_START_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,12 @@ def doubles_in(record):
     return found
 
 
+def time_to_record(life):
+    """A slow start shows an overloaded machine, where recording is slower in proportion."""
+    start = (life.ready_at or life.killed_at) - life.started_at
+    return RECORDING_SECONDS * max(1, start / QUICK_START_SECONDS)
+
+
 def _queue(shown):
     """A process records one message before it sends the next to that chat, if it has a database.
 
@@ -56,8 +62,9 @@ def _killed(record, first, again, *, followed):
     killed_at = first.sender and first.sender.killed_at
     if not killed_at or killed_at > again.at:
         return False
-    deadline, hindered = first.at + RECORDING_SECONDS, False
+    allowed = time_to_record(first.sender)
+    deadline, hindered = first.at + allowed, False
     for down, up in record.outages:
         if down <= min(deadline, killed_at) and up >= first.at:
-            deadline, hindered = up + RECORDING_SECONDS, True
+            deadline, hindered = up + allowed, True
     return killed_at <= deadline and (hindered or not followed)

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from tests.chaos import checks, memory
-from tests.chaos.doubles import CAUSES, doubles_in
+from tests.chaos.doubles import CAUSES, doubles_in, time_to_record
 
 EXAMPLES = 5
 
@@ -77,9 +77,11 @@ def _costs(plan, record):
         size += f"; one warm process went from {early:.0f} to {late:.0f} in {found.seconds:.0f} s"
     else:
         size += "; too short a run to judge growth"
+    allowed = [time_to_record(life) for life in record.lives if life.killed_at]
     sending, settling = record.calm_at - record.began_at, record.settled_at - record.calm_at
     return {
         "starts of serve": len(record.lives),
+        "a kill excuses": f"at most the last {max(allowed, default=0):.0f} s of its victim",
         "memory": size,
         "time": f"{sending:.0f} s under faults, {settling:.0f} s to settle",
     }

@@ -133,6 +133,12 @@ def test_a_kill_explains_only_what_its_victim_had_just_sent(
     assert again(record, NOTICE) == [cause]
 
 
+@pytest.mark.parametrize(("start", "cause"), [(10, None), (20, None), (30, KILL)])
+def test_a_process_that_started_slowly_has_longer_to_record(record, start, cause):
+    record.lives[0].ready_at, record.lives[0].killed_at = start, 55
+    assert again(record, NOTICE) == [cause]
+
+
 def test_a_kill_does_not_explain_a_message_that_another_followed(record):
     record.shown.append(Shown(("other", ANA, "Hello"), ANA, 50.05, record.lives[0]))
     record.lives[0].killed_at = 50.1
