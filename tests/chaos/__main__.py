@@ -3,9 +3,8 @@
 import argparse
 import multiprocessing
 import sys
-from concurrent.futures import ProcessPoolExecutor
 
-from tests.chaos.judging import judge
+from tests.chaos.judging import INTERRUPTED, judge
 from tests.chaos.setups import FEWEST, FULL_SIZE, SETUPS, Plan
 
 
@@ -21,8 +20,22 @@ def main():
         parser.error(f"it takes at least {FEWEST} commands, and one setup at once")
     setups = [SETUPS[name] for name in dict.fromkeys(given.setup or SETUPS)]
     plans = [Plan(s, max(FEWEST, round(given.commands * s.share)), given.seed) for s in setups]
-    with ProcessPoolExecutor(given.at_once, multiprocessing.get_context("spawn")) as pool:
-        return max(pool.map(judge, plans, [given.keep] * len(plans)))
+    batches = [plans[at : at + given.at_once] for at in range(0, len(plans), given.at_once)]
+    try:
+        return max(_side_by_side(batch, given.keep) for batch in batches)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+
+
+def _side_by_side(plans, keep):
+    """Each has a process of its own, or the test servers would wait for each other."""
+    spawn = multiprocessing.get_context("spawn")
+    runs = [spawn.Process(target=judge, args=(plan, keep)) for plan in plans]
+    for run in runs:
+        run.start()
+    for run in runs:
+        run.join()
+    return max(abs(run.exitcode) for run in runs)
 
 
 if __name__ == "__main__":

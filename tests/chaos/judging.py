@@ -13,8 +13,11 @@ from tests.chaos.run import run
 from tests.chaos.setups import CannotRunError
 from tests.chaos.timeline import timeline
 
+INTERRUPTED = 130
+
 
 def judge(plan, keep):
+    """Run as a process of its own, whose exit status is the result."""
     # So that the processes and the database are cleared away, as they are on Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     folder = Path(tempfile.mkdtemp(prefix=f"likelier-chaos-{plan.setup.name}."))
@@ -24,7 +27,10 @@ def judge(plan, keep):
         record = run(plan, folder)
     except (CannotRunError, pytest.skip.Exception) as error:
         print(f"{plan.setup.name}: {error}", file=sys.stderr)
-        return 2
+        sys.exit(2)
+    except KeyboardInterrupt:
+        shutil.rmtree(folder)
+        sys.exit(INTERRUPTED)
     breaches = verdict(plan, record)
     text = report(plan, record, breaches)
     if breaches or keep:
@@ -33,4 +39,4 @@ def judge(plan, keep):
     else:
         shutil.rmtree(folder)
     print(text, flush=True)
-    return 1 if breaches else 0
+    sys.exit(1 if breaches else 0)
