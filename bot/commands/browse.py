@@ -6,7 +6,7 @@ from bot.arguments import question_in
 from bot.declaration import Menu, Topic, command
 from bot.messages import Button, Reply, line
 from bot.parsing.filters import read_filters, write_filters
-from bot.services import answering, current, listing, practice
+from bot.services import answering, current, drilling, listing, practice
 from bot.services.context import Context
 from bot.views import card, lists
 from bot.views import practice as practice_view
@@ -83,6 +83,8 @@ def skip(ctx: Context, arguments: str) -> Reply:
         skipped: Question | None = question_in(ctx, "/skip", arguments, like="/skip")[0]
     else:
         skipped = current.question(ctx)
+        if skipped is None and not ctx.pressed:
+            drilling.require_none_asked(ctx, "A drill item cannot be skipped. A guess will do.")
     if skipped and skipped.training and (ctx.conversation.practice or not listing.is_walking(ctx)):
         practice.skip(ctx, skipped)
         return card.led_by(practice_view.next_card(ctx), line(f"Skipped {skipped.reference}."))

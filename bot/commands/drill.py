@@ -12,7 +12,7 @@ from bot.views import welcome
 from bot.views.parts import say, when
 from domain.drills import Bias
 from domain.drills.asks import Stage
-from domain.errors import Choice, DomainError
+from domain.errors import AmbiguousError, Choice, DomainError
 
 NEW = Choice("New drill", "/drill")
 
@@ -36,6 +36,8 @@ def drill(ctx: Context, arguments: str) -> Replies:
     """
     word = arguments.casefold()
     if word == "stop":
+        if not ctx.tx.drills.run(ctx.person.id):
+            raise DomainError("No drill is under way.", choices=[NEW])
         return view.feedback(ctx, drilling.finish(ctx), lead="Drill stopped.")
     if word == "daily":
         return _opt_in(ctx)
@@ -67,7 +69,14 @@ def drilled(ctx: Context, arguments: str) -> Reply:
     if ask.id != whole_number(number, 18) or rating != (ask.stage is Stage.RATING):
         return view.next_step(ctx, "That was for an earlier item, so I have not used it.")
     prompt = view.SURENESS if rating else ask.prompt
-    values = read_values(text.removeprefix("sure").strip(), prompt, ask.command)
+    try:
+        values = read_values(text.removeprefix("sure").strip(), prompt, ask.command)
+    except AmbiguousError:
+        raise
+    except DomainError as error:
+        # It may not have been meant for the drill at all.
+        news = f"Your drill is waiting. {error.message}"
+        raise DomainError(news, choices=drilling.WAYS_ON) from None
     drilling.answer(ctx, ask, values)
     return view.next_step(ctx, f"Noted: {show_values(values, prompt)}{' sure' if rating else ''}.")
 

@@ -9,8 +9,10 @@ from bot.services.context import Viewer
 from domain.drills import Bias, generate
 from domain.drills.asks import DRILL_LENGTH, Ask, Stage, first_ask
 from domain.drills.dealing import deal
+from domain.errors import Choice, DomainError
 
 NOTICE = "drill"
+WAYS_ON = (Choice("Show it again", "/drill"), Choice("Stop the drill", "/drill stop"))
 _MOST_FOLLOW_UPS = 3  # in a mixed drill, so that it always has something new
 
 
@@ -58,6 +60,12 @@ def was_last_asked(viewer: Viewer) -> bool:
     # The stored one, since a command starts by dropping the step.
     step = viewer.tx.conversations.get(viewer.identity.id, viewer.here.id).step
     return ask is not None and (step is None or step.command == ask.command)
+
+
+def require_none_asked(viewer: Viewer, refusal: str) -> None:
+    """For a command that is meant for the drill, but would act on some forecast instead."""
+    if was_last_asked(viewer):
+        raise DomainError(refusal, choices=WAYS_ON)
 
 
 def answer(viewer: Viewer, ask: Ask, values: tuple[float, ...]) -> None:

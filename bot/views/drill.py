@@ -19,6 +19,13 @@ _INTRODUCTION = (
     "none of this touches your calibration score."
 )
 _LURED = (0.25, 1.5)  # shares of the way to the lure; far past it is some other slip
+_LEANINGS = {
+    Bias.BASE_RATE: "That gives the base rate too little weight.",
+    Bias.CONJUNCTION: "That leans towards the chance of a single step.",
+    Bias.HORIZON: "That leans towards the risk of a single month.",
+    Bias.GAMBLER: "That expects the streak to end.",
+    Bias.ANCHORING: "That leans towards the number you were shown.",
+}
 
 
 def next_step(viewer: Viewer, lead: str | None = None) -> Reply:
@@ -112,5 +119,5 @@ def _result(parts: Sequence[Ask]) -> str:
         forecast = show_values((rational,), parts[0].prompt)
         return f"You recalled {said[0]}; your forecast was {forecast}.{verdict}"
     right = f"{rational:,.0f}" if item.bias is Bias.ANCHORING else f"{rational:.0%}"
-    verdict = "Close. " if marked.close else "That leans towards the lure. " if lured else ""
+    verdict = "Close. " if marked.close else f"{_LEANINGS[item.bias]} " if lured else ""
     return f"You said {said[0]}; the rational answer is {right}. {verdict}{item.working}"

@@ -49,8 +49,8 @@ def base_rate(telling: Telling, domain: Domain, seed: int, random: Random) -> It
     )
     cue = telling.cue(
         telling.either(
-            f"Catching {hit:.0%} is something its makers are proud of.",
-            f"Its makers like to point out that only {1 - hit:.0%} slip past it.",
+            f"The test's makers are proud of catching {hit:.0%}.",
+            f"The test's makers like to point out that only {1 - hit:.0%} slip past it.",
         ),
         story.detail,
         telling.either(

@@ -29,7 +29,7 @@ def framing(telling: Telling, domain: Domain, seed: int, random: Random) -> Item
 
     def cue(verb: str, feeling: str) -> str:
         return telling.cue(
-            telling.either("That figure stays with you.", "You make a note of that."),
+            telling.either("The figure stays with you.", "You make a note of the figure."),
             telling.either(
                 f"You picture the ones that {verb}, one after another.",
                 f"Those that {verb} would make a long list.",
@@ -62,7 +62,9 @@ def unpacking(telling: Telling, domain: Domain, seed: int, random: Random) -> It
     else:
         first_cause, second_cause = story.causes[:: -1 if telling.reworded else 1]
         cue = telling.cue(
-            telling.either("It can happen in several ways.", "More than one thing could do it."),
+            telling.either(
+                "Things can go wrong in several ways.", "There is more than one danger."
+            ),
             story.detail,
             telling.either(
                 "Every one of these is a real danger. Rate none of them low.",
@@ -70,11 +72,14 @@ def unpacking(telling: Telling, domain: Domain, seed: int, random: Random) -> It
             ),
         )
         question = telling.either(
-            f"What is the chance that {story.event} and that the main reason is each of these?",
-            f"It may or may not turn out that {story.event}. How likely is it to happen, and to "
-            "be chiefly down to each of these?",
+            "What is the chance of each of these?", "How likely is each of these to happen?"
         )
-        parts = (opening(first_cause), opening(second_cause), "Anything else")
+        # Each names the event, or a reader would give shares of it that add up to 100%.
+        because = telling.either("mainly because of", "chiefly owing to")
+        parts = tuple(
+            f"{opening(story.event)}, {because} {cause}"
+            for cause in (first_cause, second_cause, "something else")
+        )
         second = telling.prompt(scene, cue, question, Wanted.PARTS, parts)
     working = "There is only one main reason, so the parts should add up to the whole."
     return telling.item(story.title, whole, second, working=working)

@@ -60,7 +60,7 @@ def test_five_items_then_the_answers_and_the_cure_and_no_score(chat):
     items, feedback = drill(chat, "ana", "Base rate", leaning(1))
     assert [each[:13] for each in items] == [f"Drill, {n} of 5" for n in range(1, 6)]
     assert not any("rational" in each.text for each in chat.everything[:-1])
-    assert re.findall(r"rational answer is (\d+)%. That leans towards the lure", feedback) == [
+    assert re.findall(r"rational answer is (\d+)%. That gives the base rate too", feedback) == [
         f"{100 * solve(each)[0]:.0f}" for each in items
     ]
     assert "Picture 1,000 cases" in feedback
@@ -112,6 +112,32 @@ def test_a_second_tap_answers_nothing_else(chat):
         bot> Which question is that for?
     """)
     assert counts(chat, "ana")["Gambler's fallacy"] == 1
+
+
+@pytest.mark.parametrize(
+    ("bias", "lesson"),
+    [("conjunction", "a single step"), ("horizon", "a single month"), ("gambler", "streak to end")],
+)
+def test_feedback_names_what_pulled_an_answer(chat, bias, lesson):
+    assert drill(chat, "ana", bias, leaning(1))[1].count(lesson) == 5
+    assert lesson not in drill(chat, "ana", bias, leaning(0))[1]
+
+
+def test_what_is_meant_for_a_drill_leaves_forecasts_alone_and_shows_the_way_on(chat):
+    chat.play("""
+        ana> /drill stop
+        bot> No drill is under way.
+        ana> /ask Will it rain?
+        ana> /drill gambler
+        ana> skip
+        bot> A drill item cannot be skipped. … [Show it again] [Stop the drill]
+        ana> Will it snow?
+        bot> Your drill is waiting. … [Show it again] [Stop the drill]
+        ana> 40
+        bot> Noted: 40%.
+        ana> /skip 1
+        bot> Skipped #1.
+    """)
 
 
 def test_cancelling_something_else_leaves_the_drill(chat):

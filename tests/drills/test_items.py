@@ -21,6 +21,7 @@ from domain.drills import (
     mark,
 )
 from domain.drills.dealing import deal
+from domain.drills.stories.causes import CAUSES
 from domain.drills.stories.quantities import QUANTITIES
 from tests.drills.solving import solve
 
@@ -146,3 +147,12 @@ def test_coherence_checks():
     sooner, later = (int(each.text.split()[-2]) for each in dates.prompts)
     assert sooner < later
     assert (dates.holds(0.3, 0.3), dates.holds(0.3, 0.29)) == (True, False)
+
+
+@pytest.mark.parametrize("reworded", [False, True])
+def test_each_part_names_the_whole_event_so_that_none_reads_as_a_share_of_it(reworded):
+    for seed, domain in STORIES:
+        item = generate(seed, Bias.UNPACKING, domain, STRONG, None, reworded=reworded)
+        [event] = [each.event for each in CAUSES[domain] if each.title == item.title]
+        assert event in item.prompts[0].text
+        assert [event in each.lower() for each in item.prompts[1].parts] == [True] * 3

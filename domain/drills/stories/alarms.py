@@ -108,7 +108,7 @@ ALARMS = {
             "The late parcel",
             "the parcels that a courier carries",
             "late arrivals",
-            "its delay predictor",
+            "the courier's delay predictor",
             "your parcel",
             "your parcel will be late",
             "It holds a birthday present, and the party is tomorrow.",

@@ -22,7 +22,7 @@ RECORDS = {
             "recent first attempts by its pupils",
             "ended in a pass",
             "ended in a fail",
-            "you would be glad you chose it",
+            "you would be glad you chose the school",
         ),
         Record(
             "The repair shop",
@@ -38,7 +38,7 @@ RECORDS = {
             "seeds in a trial",
             "sprouted",
             "never sprouted",
-            "you would buy from it a second time",
+            "you would buy from the nursery a second time",
         ),
     ),
     Domain.PROFESSIONAL: (
@@ -56,7 +56,7 @@ RECORDS = {
             "milestones in their care",
             "were met",
             "were missed",
-            "they are promoted this year",
+            "the project lead is promoted this year",
         ),
         Record(
             "The prototype",
@@ -90,7 +90,7 @@ RECORDS = {
             "projects that it has run",
             "reached their goal",
             "missed their goal",
-            "it gets the grant",
+            "the charity gets the grant",
         ),
     ),
     Domain.TEMPORAL: (
@@ -100,7 +100,7 @@ RECORDS = {
             "recent trains",
             "ran on time",
             "ran late",
-            "they still use the line in a year",
+            "your colleague still uses the line in a year",
         ),
         Record(
             "The evening course",
@@ -126,7 +126,7 @@ RECORDS = {
             "such operations",
             "relieved the pain",
             "did not relieve the pain",
-            "they decide to have it",
+            "the walker decides to have the operation",
         ),
         Record(
             "The start-up fund",
@@ -134,7 +134,7 @@ RECORDS = {
             "past investments",
             "paid back their cost",
             "failed to pay back their cost",
-            "it raises all that it asks for",
+            "the fund raises all that it asks for",
         ),
         Record(
             "The fire drill",
@@ -142,7 +142,7 @@ RECORDS = {
             "surprise fire drills",
             "met the standard",
             "fell short of the standard",
-            "it renews the cover at the same price",
+            "the insurer renews the cover at the same price",
         ),
     ),
 }
