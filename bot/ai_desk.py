@@ -154,11 +154,10 @@ class AiDesk:
             read = await ai_forecasting.search(ask, question, read, now)
         made = await ai_forecasting.forecast(ask, question, read, now)
         given = made.values
-        if given is not None:
-            past = await self._runner.read(
-                now, lambda work: ai_correcting.record(work, model.name, question)
-            )
-            given = await asyncio.to_thread(ai_correcting.correct, question, given, past)
+        may_apply = partial(ai_correcting.may_apply, model=model.name, question=question)
+        if given is not None and await self._runner.read(now, may_apply):
+            fit = partial(ai_correcting.corrected, model=model.name, question=question, raw=given)
+            given = await self._runner.read_apart(now, fit)
         return lambda work: ai_results.forecast(work, question, model.name, made, given, read)
 
     async def _ask(self, task: Task, brief: Brief, request: Request[Shape]) -> Shape:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from bot.ai_ports import Ai, ModelError, UnreadableError
 from bot.messages import Reply
@@ -99,8 +99,7 @@ class AuditDesk:
             await storing
 
     async def _finish(self, audit: Audit) -> None:
-        answers = await self._runner.read(self._clock(), lambda it: it.tx.audits.answers(audit.id))
-        found = await asyncio.to_thread(report, plan(Size(audit.size)), answers, audit.model)
+        found = await self._runner.read_apart(self._clock(), partial(_report, audit=audit))
 
         def finish(work: Work) -> None:
             auditing.lock(work)
@@ -125,6 +124,10 @@ class AuditDesk:
 def _look(work: Work, audit_id: int) -> tuple[Audit, bool]:
     audit = work.tx.audits.get(audit_id)
     return audit, auditing.is_stale(work, audit)
+
+
+def _report(work: Work, audit: Audit) -> dict[str, Any]:
+    return report(plan(Size(audit.size)), work.tx.audits.answers(audit.id), audit.model)
 
 
 def _retire(work: Work, audit_id: int) -> None:
