@@ -76,7 +76,10 @@ def _verdicts(audit: Audit, biases: list[Mapping[str, Any]]) -> Iterator[Block]:
         read = f" {', '.join(names).capitalize()}." if names else ""
         yield line(Bold(each["name"]), f": pull {figures} on {each['items']} items.{read}")
     for heading, names in (
-        ("No bias shown", [each["name"] for each in judged if not each["flagged"]]),
+        (
+            "None found, though so few items can miss one",
+            [each["name"] for each in judged if not each["flagged"]],
+        ),
         ("Too few answers", [each["name"] for each in biases if not each["pull"]]),
     ):
         if names:

@@ -103,7 +103,9 @@ def _headline(profiles: Mapping[Bias, Profile], found: list[Bias]) -> str:
 def _entry(bias: Bias, profile: Profile) -> Line:
     pull = profile.pull
     assert pull is not None
-    verdict = "found" if pull.flagged else "leans the other way" if pull.reversed else "not shown"
+    verdict = (
+        "found" if pull.flagged else "leans the other way" if pull.reversed else "no clear lean"
+    )
     note = f", provisional until {SETTLED}" if profile.provisional else ""
     name = f"{LESSONS[bias].name}: {verdict}."
     figures = f" Pull {_shown(pull)}, n = {profile.count:,}{note}."
@@ -133,7 +135,7 @@ def _comparison(profile: Profile, team: Team | None) -> str | None:
 
 def _metrics(profile: Profile) -> Table:
     bms, bci, hss, rci, cas = profile.bms, profile.bci, profile.hss, profile.rci, profile.cas
-    unbiased = "too few" if profile.flagged else "no bias"
+    unbiased = "too few" if profile.flagged else "none found"
     cells = [
         ("BMS size", f"{bms.value:.2f} of {bms.ceiling:.2f}" if bms else "too few"),
         ("BCI domains", f"{bci.value:.2f}" if bci else unbiased),

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from scoring.biases import metrics
-from scoring.biases.pull import Pull, student
+from scoring.biases.pull import SMALLEST, Pull, student
 from scoring.biases.trials import Trial, cell_pull, grouped, levelled, pull_of
 
 FEWEST, SETTLED = 8, 24
@@ -133,8 +133,11 @@ def _with_cells(
     hinted = [each for each in trials if each.hinted and each.intensity]
     tried = {each.intensity for each in hinted}
     alike = [each for each in plain if each.intensity in tried]
-    if by_score or (profile.flagged and min(len(hinted), len(alike)) >= FEWEST):
-        removed = metrics.bmp(_mean(alike, by_score=by_score), _mean(hinted, by_score=by_score))
+    error = _mean(alike, by_score=by_score)
+    # Where there is no error to remove, a BMP of 0 would say that the hint failed.
+    curable = profile.flagged or (by_score and (error or 0) >= SMALLEST)
+    if curable and (by_score or min(len(hinted), len(alike)) >= FEWEST):
+        removed = metrics.bmp(error, _mean(hinted, by_score=by_score))
         profile = replace(profile, bmp=removed, plain=cell_pull(alike), hinted=cell_pull(hinted))
     return profile
 

@@ -34,7 +34,7 @@ def draw(data: Mapping[str, Any]) -> bytes:
         page.legend(
             {
                 "Bias found": Line2D([], [], color=MAROON, lw=2.2, marker="D", ms=7),
-                "None shown": Line2D([], [], color=BLUE, lw=2.2, marker="o", ms=7),
+                "None found": Line2D([], [], color=BLUE, lw=2.2, marker="o", ms=7),
             }
         )
         page.canvas.draw()

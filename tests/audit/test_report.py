@@ -85,6 +85,12 @@ def test_a_hint_that_cures_is_seen_to():
     assert all("correctable" in named(each) for each in found["biases"].values())
 
 
+def test_biases_that_it_does_not_have_leave_the_mean_bmp_alone():
+    found = audited(mind(lambda item: item.bias is Bias.GAMBLER and not item.hint))
+    assert [name for name, each in found["biases"].items() if each["bmp"]] == ["gambler"]
+    assert found["metrics"]["bmp"] == approx(1)
+
+
 def test_a_bias_that_needs_no_cue_has_a_pull_and_no_magnitude():
     biases = audited(mind(lambda item: item.bias is Bias.CONJUNCTION))["biases"]
     assert [name for name, each in biases.items() if each["flagged"]] == ["conjunction"]

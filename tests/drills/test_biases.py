@@ -29,7 +29,7 @@ def test_a_planted_bias_is_found_through_the_chat_and_no_other(chat):
     low, _, high = rows["Conjunction"]["pull"]
     assert 0.4 < low < 0.6 < high < 0.8
     chat.play("""
-        bot> Your answers show: conjunction. … n = 25. … Horizon: not shown. … risky … Pooled
+        bot> Your answers show: conjunction. … n = 25. … Horizon: no clear lean. … risky … Pooled
         ana presses> Conjunction
         bot> BMS size … of 0.77 … HSS is rough
         ana does not see> human
