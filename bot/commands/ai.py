@@ -1,6 +1,6 @@
 """Putting the AI to work."""
 
-from bot.arguments import ask_for, question_in
+from bot.arguments import ask_for, question_in, space_key
 from bot.declaration import DECLARED, Replies, Topic, command
 from bot.messages import Button, Command, Form, Reply, line
 from bot.parsing.lines import split_command
@@ -23,21 +23,24 @@ RESOLVE = "/ai resolve 1 The release notes of 26 February say that the beta has 
 @command(
     "draft",
     topic=Topic.ASKING,
-    usage="TOPIC [kind:choice]",
+    usage="TOPIC [kind:choice] [in:space]",
     examples=(DRAFT, "/draft who wins the bid kind:choice"),
 )
 def draft(ctx: Context, arguments: str) -> Reply:
     """Have the AI draft a question, for you to edit and confirm.
 
     It proposes the wording, how it will be judged, a close and any options. It picks the kind,
-    unless you give one.
+    unless you give one. The question is for this chat, or the space that in: names.
     """
     if ctx.policy.ai_model is None:
         return ai.off()
-    if not ai_drafting.split_kind(arguments, ctx.speaker)[1].strip():
+    name, topic = space_key(arguments)
+    if not ai_drafting.split_kind(topic, ctx.speaker)[1].strip():
         raise ask_for(ctx, f"/draft {arguments}".strip(), "What is the topic?", like=DRAFT)
     limits.require_length("A topic", arguments, limits.DETAILS, example=DRAFT)
-    return _give(ctx, Errand.DRAFT, None, arguments, f"/draft {arguments}")
+    if name:
+        topic = ai_drafting.bound_for(access.space_named(ctx, name, f"/draft {topic}"), topic)
+    return _give(ctx, Errand.DRAFT, None, topic, f"/draft {topic}")
 
 
 @command(
@@ -111,7 +114,7 @@ def _give(ctx: Context, kind: Errand, question: Question | None, words: str, typ
             ctx, question, made, ["It forecasts again tomorrow, or on new evidence."]
         )
     ai_tasks.give(ctx, task)
-    return ai.started(task, question)
+    return ai.started(ctx, task, question)
 
 
 def _status(ctx: Context) -> Reply:

@@ -1,5 +1,6 @@
 """Having the model draft a question. Its words only ever become the values of keys."""
 
+import re
 from datetime import timedelta
 from typing import Annotated, Any, Literal
 
@@ -12,14 +13,17 @@ from bot.parsing.characters import plain
 from bot.parsing.keys import find_keys
 from bot.parsing.speaker import Speaker
 from bot.parsing.suggestions import without_own_answer, write_keys
+from bot.services import access
 from bot.services.ai_prompts import TEMPERATURE, Ask, Day, one_line, request, tame
 from domain import limits
 from domain.errors import DomainError
 from domain.questions import Kind
+from domain.spaces import Space
 
 MOST_OPTIONS = 8
 USUAL_CLOSE = timedelta(days=30)  # where the model's date is already past
 
+_BOUND = re.compile(rf"in:{re.escape(access.SPACE_MARK)}([0-9]+) ")
 _DRAFTING = (
     "You write forecasting questions. A good one is short, has one clear answer that will be "
     "known by a date, and has criteria that say exactly how it will be judged. Answer as JSON. "
@@ -39,6 +43,16 @@ class Plan(BaseModel):
     kind: Literal["yesno", "choice", "ordered", "multi", "number", "date"]
 
 
+def bound_for(space: Space, topic: str) -> str:
+    return f"in:{access.handle(space)} {topic}"
+
+
+def split_space(words: str) -> tuple[int | None, str]:
+    """Take out the id of the space that `bound_for` named."""
+    match = _BOUND.match(words)
+    return (int(match[1]), words[match.end() :]) if match else (None, words)
+
+
 def split_kind(words: str, speaker: Speaker) -> tuple[Kind | None, str]:
     """Take `kind:` out of a topic."""
     for key in find_keys(words, skip_quoted=True):
@@ -49,7 +63,7 @@ def split_kind(words: str, speaker: Speaker) -> tuple[Kind | None, str]:
 
 async def draft(ask: Ask, words: str, speaker: Speaker) -> dict[str, str]:
     """Return keys that /ask accepts."""
-    kind, topic = split_kind(words, speaker)
+    kind, topic = split_kind(split_space(words)[1], speaker)
     told = f"Today is {speaker.today}.\nTopic: {one_line(topic)}\n\n"
     if kind is None:
         menu = "\n".join(f"{each}: {meaning}" for each, meaning in _KINDS.items())

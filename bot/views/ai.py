@@ -8,7 +8,7 @@ from bot.parsing.asking import read_ask
 from bot.parsing.echo import show_close, show_summary
 from bot.parsing.speaker import Speaker
 from bot.parsing.suggestions import write_keys
-from bot.services import access, answering, roles
+from bot.services import access, ai_drafting, answering, roles
 from bot.services.ai_tasks import NotAllowedError
 from bot.services.context import Viewer, Work
 from bot.views import crowd, review
@@ -18,6 +18,7 @@ from domain.ai import Errand, Opinion, Task
 from domain.hiding import Sight
 from domain.proposals import Proposal
 from domain.questions import Kind, Question, letter
+from domain.spaces import SpaceKind
 
 HOW_TO_TURN_ON = (
     "The AI is off. To turn it on, whoever runs me installs the extra ai, names a model in "
@@ -50,9 +51,14 @@ def not_allowed(viewer: Viewer, error: NotAllowedError, typed: str) -> Reply:
     )
 
 
-def started(task: Task, question: Question | None) -> Reply:
+def started(work: Work, task: Task, question: Question | None) -> Reply:
     doing = _DOING[task.kind].format(question.reference if question else "")
-    return say(f"The AI is {doing}. I will tell you when it is done.")
+    home = work.tx.spaces.get(question.space_id) if question and task.words else None
+    quotable = home is not None and home.kind is not SpaceKind.DIRECT
+    return say(
+        f"The AI is {doing}. I will tell you when it is done.",
+        "It may quote what you pasted to whoever can see the question." if quotable else None,
+    )
 
 
 def failed(work: Work, task: Task, why: str) -> Reply:
@@ -64,11 +70,13 @@ def failed(work: Work, task: Task, why: str) -> Reply:
 def drafted(work: Work, task: Task, keys: Mapping[str, str], speaker: Speaker) -> Reply:
     draft, written = read_ask(write_keys(keys), speaker), write_keys(keys)
     # The buttons may be pressed in the direct chat, though the draft is for a channel.
-    channel = work.tx.spaces.get(task.space_id) if task.space_id else None
-    written += f" in:{access.handle(channel)}" if channel else ""
+    space_id = ai_drafting.split_space(task.words)[0] or task.space_id
+    space = work.tx.spaces.many([space_id]).get(space_id) if space_id else None
+    written += f" in:{access.handle(space)}" if space else ""
+    whose = "" if space is None or space.kind is SpaceKind.DIRECT else f" for {space.name}"
     options = () if draft.kind is Kind.YESNO else draft.options
     return say(
-        f"A draft by the AI{f' for {channel.name}' if channel else ''}. Nothing is asked yet.",
+        f"A draft by the AI{whose}. Nothing is asked yet.",
         line(Bold(draft.text)),
         *(f"{letter(at)}. {text}" for at, text in enumerate(options)),
         draft.details,

@@ -103,7 +103,7 @@ def particulars(viewer: Viewer, proposal: Proposal, question: Question | None) -
 def _grounds(viewer: Viewer, proposal: Proposal, question: Question | None) -> Iterator[Block]:
     """What the AI's resolution rests on."""
     content, space = proposal.content, viewer.tx.spaces.get(proposal.space_id)
-    if question and content.known_at and content.known_at <= question.opened_at:
+    if question and content.known_at and content.known_at < question.opened_at:
         yield line(
             "That is before it was asked, so no answer would count. To change it: ",
             Command(f"/approve {proposal.number} known:now"),

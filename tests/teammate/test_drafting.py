@@ -38,6 +38,28 @@ def test_nothing_is_asked_until_it_is_confirmed(team):
     """)
 
 
+def test_in_says_where_it_is_asked_and_is_no_part_of_the_topic(team, ai):
+    team.play("""
+        raj> /draft the bid in:nowhere
+        bot to raj> You are in no space called nowhere.
+        raj> /draft the bid in:private
+        bot to raj> A draft by the AI. Nothing
+        raj presses> Ask it
+        bot to raj> #1 Who wins the bid?
+        bo does not see> bid
+        [in dm]
+        raj> /draft in:team the bid
+        raj presses> Allow the AI
+        bot> A draft by the AI for team.
+        raj presses> Ask it
+        bo sees> #2 Who wins the bid?
+        raj> /draft in:public the bid
+        raj presses> Ask it
+        bot> Sent to the moderators
+    """)
+    assert ai.model.heard.count("Topic: the bid\n") == len(ai.model.requests) == 6
+
+
 @pytest.mark.parametrize("kind", Kind)
 @pytest.mark.simulation
 def test_every_kind_can_be_drafted(team, ai, kind):

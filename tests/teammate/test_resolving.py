@@ -214,6 +214,16 @@ def test_sweeps_do_not_pile_up(asked, mind):
 
 
 @pytest.mark.simulation
+def test_whoever_pastes_evidence_is_told_that_others_may_read_it(asked):
+    asked.play(f"""
+        [in dm]
+        raj> /ai resolve 1 {NEWS}
+        raj sees> It may quote what you pasted to whoever can see the question.
+        raj> /ai forecast 1
+        raj does not see> It may quote
+    """)
+
+
 def test_a_date_that_would_void_every_answer_is_pointed_out(asked, mind):
     mind.says(Finding=finding(known_on="2023-01-01"))
     asked.play(f"""
