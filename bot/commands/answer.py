@@ -10,7 +10,7 @@ from bot.messages import Button, Reply
 from bot.parsing.answers import Target, find_marked_target, find_target, read_answer
 from bot.parsing.echo import answer_command, example_answer, show_values
 from bot.parsing.lines import whole_number
-from bot.services import access, answering, current, doubts, importing, question_files
+from bot.services import access, answering, current, doubts, drilling, importing, question_files
 from bot.services.answering import Recorded
 from bot.services.context import Context
 from bot.store.questions import Lock
@@ -110,6 +110,10 @@ def undo(ctx: Context, arguments: str) -> Reply:
     """
     if asked := re.fullmatch(r"import(?:\s+([0-9]{1,18}))?", arguments, re.IGNORECASE):
         return _undo_import(ctx, int(asked[1]) if asked[1] else None)
+    if not arguments:
+        drilling.require_none_asked(
+            ctx, "A drill answer is final. To take back a forecast, give its question's number."
+        )
     about, rest = question_in(ctx, "/undo", arguments, like="/undo") if arguments else (None, "")
     answer_id = whole_number(rest, 18)
     if rest and answer_id is None:

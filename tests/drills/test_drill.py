@@ -127,14 +127,18 @@ def test_what_is_meant_for_a_drill_leaves_forecasts_alone_and_shows_the_way_on(c
     chat.play("""
         ana> /drill stop
         bot> No drill is under way.
-        ana> /ask Will it rain?
+        ana> /ask Will it rain? 70%
         ana> /drill gambler
+        ana> /undo
+        bot> A drill answer is final.
         ana> skip
         bot> A drill item cannot be skipped. … [Show it again] [Stop the drill]
         ana> Will it snow?
         bot> Your drill is waiting. … [Show it again] [Stop the drill]
         ana> 40
         bot> Noted: 40%.
+        ana> /undo 1
+        bot> Took back 70% on #1.
         ana> /skip 1
         bot> Skipped #1.
     """)
