@@ -13,7 +13,8 @@ from dotenv.parser import Binding, parse_stream
 from bot.ports import SetupError
 
 PATH = Path(".env")
-_PLAIN = re.compile(r"[\w@%+=:,./-]*")
+# `docker run --env-file` takes quotes for part of the value, so a usual URL must need none.
+_PLAIN = re.compile(r"[\w@%+=:,./?&-]*")
 # python-dotenv, Compose and systemd each read these their own way, even within quotes.
 _UNPORTABLE = re.compile(r"['\\\x00-\x1f\x7f\ud800-\udfff]|\$\{")
 

@@ -154,3 +154,10 @@ def test_at_a_terminal_tokens_are_hidden_and_a_slip_can_be_retyped(telegram, key
     assert "telegram:7" in terminal.screen
     assert telegram.token[:-1] not in terminal.screen
     telegram.refused("Unauthorized")
+
+
+def test_a_url_with_options_is_saved_without_quotes_which_docker_run_would_keep(likelier, tmp_path):
+    database = f"sqlite:///{tmp_path}/a.db?timeout=20&detect_types=0"
+    assert likelier("setup", typed=piped("", "", "", database)) == 0
+    assert ENV.read_text() == f"LIKELIER_DATABASE_URL={database}\n"
+    assert load().secrets == [database]
