@@ -29,13 +29,14 @@ def memories(viewer: Viewer) -> tuple[list[Memory], list[Memory]]:
     """Return the forecasts that could be recalled, oldest first: the resolved, then the open."""
     tx, me = viewer.tx, viewer.person.id
     ids = tx.drills.unrecalled(me, viewer.now - FORECAST_RESTS, _MOST_LOOKED_AT)
-    questions = {each.id: each for each in tx.questions.many(ids)}
-    spaces = tx.spaces.many({each.space_id for each in questions.values()})
+    by_id = {each.id: each for each in tx.questions.many(ids)}  # without those that were deleted
+    questions = [by_id[each] for each in reversed(ids) if each in by_id]
+    spaces = tx.spaces.many({each.space_id for each in questions})
     visible = {each.id for each in spaces.values() if access.belongs(viewer, each)}
     found = [
         memory
-        for each in reversed(ids)
-        if questions[each].space_id in visible and (memory := _memory(viewer, questions[each]))
+        for each in questions
+        if each.space_id in visible and (memory := _memory(viewer, each))
     ]
     return (
         [each for each in found if each.happened is not None and _has_rested(viewer, each)],

@@ -259,6 +259,28 @@ def test_hindsight_drops_an_outcome_that_was_reversed(team):
     team.play("raj> /drill\nbot> 1 of 1 … not resolved")
 
 
+@pytest.mark.parametrize("removal", ["/delete", "/void"])
+def test_hindsight_passes_over_questions_that_have_gone_before_or_during_a_drill(chat, removal):
+    for name in ("rain", "snow", "hail"):
+        chat.say("ana", f"/ask Will it {name}? 70%")
+    chat.play(f"""
+        [1 day passes]
+        ana> /resolve 2 yes
+        ana> /resolve 3 no
+        ana> {removal} 1
+        [3 days pass]
+        ana> /drill hindsight
+        bot> Drill, 1 of 2 … Will it
+        ana> {removal} 2
+        ana> /drill
+        bot> Drill, 1 of 1 … Will it hail?
+        ana> {removal} 3
+        ana> /drill
+        bot> Drill, 1 of 5
+        ana does not see> Will it
+    """)
+
+
 def test_link_joins_two_records_and_forgetme_erases_them(chat):
     for person in ("ana", "ann"):
         drill(chat, person, "gambler", leaning(1))
