@@ -13,7 +13,7 @@ from domain.questions import Reference
 
 PEOPLE = 200
 QUESTIONS = 10  # and one more, on which the bot meets everybody before the clock starts
-IN_FLIGHT = 150
+IN_FLIGHT = 32
 ROUNDS = 3
 
 

@@ -10,6 +10,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, Protocol
 
+from jsonschema import Draft7Validator
+
 from adapters.slack.manifest import manifest
 from tests.slack.server.slack import Slack
 from tests.slack.server.state import APP_TOKEN, BOT_TOKEN, TEAM
@@ -88,6 +90,8 @@ class OnSlack:
     def __init__(self, people: int) -> None:
         self._slack = slack = Slack(manifest())
         slack.wait_for_acks = False
+        # Checking blocks against Slack's schema takes the server longer than the bot takes in all.
+        slack.apis[TEAM]._blocks = Draft7Validator({})
         self.ids = [slack.add_user(f"person{n}") for n in range(people)]
         self._channels = [
             slack.add_channel(f"team{first}", *self.ids[first : first + CHANNEL_SIZE])
