@@ -13,7 +13,7 @@ from bot.parsing.exposure import holds_a_forecast
 from bot.replying import NeedsToWrite, form_errors, hand_over
 from bot.services import access, arrival
 from bot.services.arrival import Arrival
-from bot.services.context import Context, Work
+from bot.services.context import Context, NeedsWorker, Work
 from bot.store.conversations import Conversation
 from bot.views import welcome
 from bot.views.parts import in_a_form, refusal
@@ -29,7 +29,9 @@ class Way(Enum):
 
     @classmethod
     def of(cls, command: Declaration) -> "Way":
-        return cls.WRITE if command.writes else cls.WORKER if command.heavy else cls.READ
+        if command.writes:
+            return cls.WRITE
+        return cls.WORKER if command.heavy and not command.asks_first else cls.READ
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,9 @@ class Attempt:
         spoke = incoming.via is Via.TYPED
         arrived = self.admitted or arrival.recognise(work, incoming.sender, incoming.channel, spoke)
         if arrived is None:
+            # A second delivery of /forgetme must not enrol again whom the first has erased.
+            if work.tx.conversations.has_received(incoming.key):
+                return Handled(incoming)
             raise Stranger
         ctx = context_of(work, incoming, arrived, self.post_checks, lock=self.way is Way.WRITE)
         if self.said is not None:
@@ -88,7 +93,9 @@ class Attempt:
             raise Redirect(Way.READ, _refused(ctx, meaning, error)) from None
 
     def _obey(self, ctx: Context, meaning: Meaning, arrived: Arrival) -> Handled:
-        if (way := Way.of(meaning.command)) is not self.way:
+        ctx.apart = self.way is Way.WORKER
+        way = Way.of(meaning.command)
+        if way is not self.way and not (ctx.apart and meaning.command.heavy):
             raise Redirect(way)
         if self._is_repeat(ctx):
             # A pop-up is not in the outbox, so a crash may have cost the first one.
@@ -102,6 +109,8 @@ class Attempt:
             result = meaning.command.run(ctx, meaning.arguments)
         except MissingArguments as missing:
             result = missing.reply
+        except NeedsWorker:
+            raise Redirect(Way.WORKER) from None
         replies = [result] if isinstance(result, Reply | Form) else list(result)
         replies += _greeting(ctx, arrived, meaning.command.name)
         return self._hand_over(ctx, replies, before, meaning.command.name)

@@ -42,6 +42,8 @@ class Declaration:
     slack: tuple[str, ...] = ()  # slash commands of its own, beside the umbrella
     writes: bool = True
     heavy: bool = False  # a read that would slow everyone else, so the worker process runs it
+    # It may open a form, which cannot wait for the worker. It goes there at `ctx.go_apart()`.
+    asks_first: bool = False
     secret: bool = False  # its refusals may repeat a person's answer or record
 
     @property

@@ -27,17 +27,18 @@ class Turn:
         self._runner = runner
         self._incoming = incoming
         self._post_checks: dict[int, str | None] = {}
+        self._attempt = Attempt(incoming, self._likely_way(), self._post_checks)
 
     async def take(self) -> Handled:
-        attempt = Attempt(self._incoming, self._likely_way(), self._post_checks)
-        for _ in range(MOST_REDIRECTS):
-            try:
-                return await self._surely(attempt)
-            except Stranger:
-                attempt = replace(attempt, admitted=await self._admit())
-            except Redirect as redirect:
-                attempt = replace(attempt, way=redirect.way, said=redirect.said)
-        raise RuntimeError("a message could not settle on one meaning")
+        """Trying again settles an unknown commit: the delivery key shows if it happened."""
+        try:
+            return await self._follow()
+        except UnsureError as unsure:
+            for pause in PAUSES_WHEN_UNSURE:
+                await asyncio.sleep(pause)
+                with suppress(UnavailableError, PassingError):
+                    return await self._follow()
+            raise unsure from None
 
     async def warn_of_exposure(self) -> Handled:
         def warn(work: Work) -> Handled:
@@ -72,16 +73,15 @@ class Turn:
         except UnsureError as error:
             raise UnavailableError(str(error)) from None  # the command itself has not run
 
-    async def _surely(self, attempt: Attempt) -> Handled:
-        """Trying again settles an unknown commit: the delivery key shows if it happened."""
-        try:
-            return await self._run(attempt)
-        except UnsureError as unsure:
-            for pause in PAUSES_WHEN_UNSURE:
-                await asyncio.sleep(pause)
-                with suppress(UnavailableError, PassingError):
-                    return await self._run(attempt)
-            raise unsure from None
+    async def _follow(self) -> Handled:
+        for _ in range(MOST_REDIRECTS):
+            try:
+                return await self._run(self._attempt)
+            except Stranger:
+                self._attempt = replace(self._attempt, admitted=await self._admit())
+            except Redirect as redirect:
+                self._attempt = replace(self._attempt, way=redirect.way, said=redirect.said)
+        raise RuntimeError("a message could not settle on one meaning")
 
     async def _run(self, attempt: Attempt) -> Handled:
         incoming = self._incoming

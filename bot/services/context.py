@@ -15,6 +15,10 @@ from domain.people import UTC_ZONE, Identity, Person
 from domain.spaces import Space
 
 
+class NeedsWorker(Exception):
+    """The command has come to its heavy part, and starts again in the worker process."""
+
+
 @dataclass(frozen=True)
 class Policy:
     """The operator's settings that the bot itself obeys."""
@@ -82,6 +86,11 @@ class Context(Viewer):
     released: int  # held messages that this very message set free
     typed_an_answer: bool = field(default=False, kw_only=True)
     leaving: bool = field(default=False, kw_only=True)  # erase this person, once replied to
+    apart: bool = field(default=False, kw_only=True)  # this is the worker process's attempt
+
+    def go_apart(self) -> None:
+        if not self.apart:
+            raise NeedsWorker
 
     @property
     def pressed(self) -> bool:

@@ -6,6 +6,9 @@ from contextlib import contextmanager
 import psycopg
 import pytest
 
+from bot.messages import Incoming, Sender
+from bot.store.faults import UnavailableError
+
 
 @pytest.fixture
 def asked(chat, monkeypatch):
@@ -68,3 +71,30 @@ def test_a_full_disk_is_logged_once_and_refused_each_time_until_it_has_room(aske
         ana> /answer 1 70
         bot> Recorded 70%
     """)
+
+
+def test_an_unknown_commit_is_not_called_lost_when_the_retry_goes_another_way(asked, monkeypatch):
+    def gone(_work):
+        raise UnavailableError("connection refused")
+
+    # Once the step has been taken, the same words are a refusal, which is a read.
+    asked.say("ana", "/timezone")
+    with failing_commits(asked, 1, take_effect=True), monkeypatch.context() as patched:
+        patched.setattr(asked.rig.store, "read_soon", gone)
+        handled = asked.rig.run(asked.rig.office.handle(typed(asked, "Berlin")))
+    assert asked.rig.store.read(lambda tx: tx.people.get(1)).zone.key == "Europe/Berlin"
+    assert "can't tell whether" in handled.parcels[0].message.reply.text
+    asked.rig.faults.texts.pop()
+
+
+def test_settling_an_erasure_does_not_enrol_the_person_again(asked):
+    asked.say("ana", "/forgetme")
+    with failing_commits(asked, 1, take_effect=True):
+        asked.press("ana", "Erase my data")
+    assert not asked.rig.store.read(lambda tx: tx.people.platforms())
+
+
+def typed(chat, text):
+    account = chat.rig.store.read(lambda tx: tx.people.identity(1))
+    sender = Sender(account.platform, account.tenant, account.external_id, "ana")
+    return Incoming("typed", sender, None, chat.rig.clock.now, text)
