@@ -41,10 +41,10 @@ class Runner:
         self._traits = {name: platform.traits for name, platform in platforms.items()}
 
     async def read(self, at: datetime, job: Callable[[Work], T]) -> T:
-        return await asyncio.wrap_future(self.store.read_soon(lambda tx: job(self._work(tx, at))))
+        return await asyncio.wrap_future(self.store.read_soon(self._task(at, job)))
 
     async def write(self, at: datetime, job: Callable[[Work], T]) -> T:
-        return await asyncio.wrap_future(self.store.write_soon(lambda tx: job(self._work(tx, at))))
+        return await asyncio.wrap_future(self.store.write_soon(self._task(at, job)))
 
     async def read_apart(self, at: datetime, job: Callable[[Work], T]) -> T:
         """Read in the worker process, if there is one. `job` and its result must pickle."""
@@ -81,8 +81,8 @@ class Runner:
                 post_checks[unchecked.space.id] = await self._check(unchecked.space, seconds)
         raise PassingError("too many look-ups")
 
-    def _work(self, tx: Transaction, at: datetime) -> Work:
-        return Work(tx, at, self.policy, self._traits)
+    def _task(self, at: datetime, job: Callable[[Work], T]) -> Callable[[Transaction], T]:
+        return lambda tx: _do(job, Work(tx, at, self.policy, self._traits))
 
     async def _check(self, space: Space, seconds: float) -> str | None:
         try:
@@ -147,10 +147,18 @@ def _is(space: Space, channel: Channel | None) -> bool:
     return channel.id in (space.external_id, space.former_id)
 
 
+def _do(job: Callable[[Work], T], work: Work) -> T:
+    try:
+        return job(work)
+    except StopIteration as error:
+        # In Python 3.11 asyncio cannot pass this on, and whoever waits would wait for ever.
+        raise RuntimeError("next() found nothing") from error
+
+
 def _read_there(
     url: str, at: datetime, policy: Policy, traits: Mapping[str, Traits], job: Callable[[Work], T]
 ) -> T:
-    return _store_there(url).read(lambda tx: job(Work(tx, at, policy, traits)))
+    return _store_there(url).read(lambda tx: _do(job, Work(tx, at, policy, traits)))
 
 
 @cache
