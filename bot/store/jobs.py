@@ -29,13 +29,20 @@ class Jobs(Rows):
         """Add a job unless it has been added before. `when` tells a subject's jobs apart."""
         job_id = self._insert_new(
             job,
-            key=f"{kind}:{subject_id}:{when}",
+            key=_key(kind, subject_id, when),
             kind=kind,
             subject_id=subject_id,
             payload={"version": PAYLOAD_VERSION, "details": details},
             due_at=due_at,
         )
         return job_id is not None
+
+    def join(self, kind: str, subject_id: int, when: str, due_at: datetime) -> bool:
+        """Add a job, or share one. True if it will begin only after this transaction has ended."""
+        while not (rows := self._quick(_ATTEMPTS, key=_key(kind, subject_id, when))):
+            if self.add(kind, subject_id, when, due_at):
+                return True
+        return not rows[0].attempts
 
     def cancel(self, kind: str, subject_id: int) -> None:
         """Remove those not yet done. Done ones stay, for their keys prevent a repeat."""
@@ -72,6 +79,14 @@ class Jobs(Rows):
         self._update(job, job_id, leased_until=until)
 
 
+def _key(kind: str, subject_id: int, when: str) -> str:
+    return f"{kind}:{subject_id}:{when}"
+
+
+# A claim passes over a job that is locked.
+_ATTEMPTS = Statement(
+    sa.select(job.c.attempts).where(job.c.key == sa.bindparam("key")).with_for_update(read=True)
+)
 _AT = sa.bindparam("at", type_=Instant)
 _DUE = job.select().where(
     job.c.done_at.is_(None),
