@@ -78,12 +78,16 @@ def is_popular(work: Work, question: Question) -> bool:
 
 def note_change(work: Work, question: Question) -> None:
     """Have a popular question's summary renewed. All changes until then share one job."""
-    if not work.tx.crowds.has_over(question.id, POPULAR):
+    if not is_popular(work, question):
         return
     stored = work.tx.crowds.stored(question.id)
     gap = 60 * (1 + stored.people // PEOPLE_PER_MINUTE) if stored else 1
     due = int(work.now.timestamp()) // gap * gap + gap
-    work.tx.jobs.add(RESCORE, question.id, f"at {due}", datetime.fromtimestamp(due, UTC))
+    # A change that was slow to be stored may have missed the job of its own time.
+    while not work.tx.jobs.join(
+        RESCORE, question.id, f"at {due}", datetime.fromtimestamp(due, UTC)
+    ):
+        due += gap
 
 
 def summarise(work: Work, question: Question, people: Sequence[Answer]) -> tuple[Crowd, list[Day]]:

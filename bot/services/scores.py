@@ -162,10 +162,19 @@ def _put(question: Question, rows: list[ScoreRow], work: Work) -> None:
 
 def _finish(question: Question, crowd: Crowd, days: list[Day], work: Work) -> None:
     if (revision := _revision(work, question)) == question.revision:
-        work.tx.crowds.store(question.id, crowd, days)
-        cards.refresh(work, question.id)
+        if not _is_overtaken(work, question, crowd):
+            work.tx.crowds.store(question.id, crowd, days)
+            cards.refresh(work, question.id)
     elif revision is not None:
         plan_rescore(work, question.id)
+
+
+def _is_overtaken(work: Work, question: Question, crowd: Crowd) -> bool:
+    """Another process has stored a later summary while this one was worked out."""
+    stored = work.tx.crowds.stored(question.id)
+    if not (stored and stored.taken_at and crowd.taken_at):
+        return False
+    return stored.revision == crowd.revision and crowd.taken_at < stored.taken_at <= work.now
 
 
 def _revision(work: Work, question: Question) -> int | None:
