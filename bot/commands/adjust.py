@@ -24,6 +24,7 @@ from domain.questions import Kind, Question
     examples=(EXAMPLE, "/adjust 20% 50% 30%", "/adjust 960 1000 1040 tag:launch", "/adjust #1"),
     writes=False,
     heavy=True,
+    asks_first=True,
     secret=True,
 )
 def adjust(ctx: Context, arguments: str) -> Reply:
@@ -47,6 +48,7 @@ def adjust(ctx: Context, arguments: str) -> Reply:
             "That has no width to correct. Give a low, a middle and a high estimate.",
             example="/adjust 960 1000 1040",
         )
+    ctx.go_apart()
     result = correcting.correct(ctx, question, values, filters, again)
     answerable = question.reference != NO_QUESTION and _takes_an_answer(ctx, question)
     ctx.typed_an_answer = answerable and any(map(str.isdigit, find_marked_target(text).rest))

@@ -21,6 +21,7 @@ EXAMPLE = "/decide 1 Drill: 900, -700 | Pass: 0, 0"
     examples=(EXAMPLE, "/decide 2 Bid: 50k, -10k, 0"),
     writes=False,
     heavy=True,
+    asks_first=True,
     secret=True,
 )
 def decide(ctx: Context, arguments: str) -> Reply:
@@ -49,4 +50,5 @@ def decide(ctx: Context, arguments: str) -> Reply:
             audience=Audience.SENDER,
         )
     actions = payoffs.read_actions(rest, question, ctx.speaker)
+    ctx.go_apart()
     return view.weighed(ctx, question, actions, deciding.beliefs(ctx, question))

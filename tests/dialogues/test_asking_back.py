@@ -1,0 +1,23 @@
+def test_a_question_back_does_not_wait_for_the_worker(team, monkeypatch):
+    """On Slack it is a form, which must open within three seconds."""
+
+    class Counting:
+        tasks = 0
+
+        async def run(self, task):
+            self.tasks += 1
+            return task()
+
+    team.play("ana> /ask Will it rain?")
+    runner, worker = team.rig.office._runner, Counting()
+    monkeypatch.setattr(runner, "_worker", worker)
+    monkeypatch.setattr("bot.runner._store_there", lambda _url: team.rig.store)
+    team.play("""
+        raj> /adjust
+        raj sees> What would you answer?
+        raj> /decide 1
+        raj sees> What could you do?
+    """)
+    assert worker.tasks == 0
+    team.play("raj> /adjust 70\nraj> /decide 1 Go: 5, -5")
+    assert worker.tasks == 2
