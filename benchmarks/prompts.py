@@ -84,7 +84,7 @@ def measure(count: int = PEOPLE) -> list[Result]:
             len(prompted) / (last - due_at),
             LIMIT,
             at_least=0.9,
-            note=f"Replies meanwhile: {_spread(busy)}. Before: {_spread(quiet)}.",
+            note=f"Replies (1 of the 30): {_spread(busy)}. Before: {_spread(quiet)}.",
             fault="; ".join(fault for fault, found in faults.items() if found),
         )
     ]

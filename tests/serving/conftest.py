@@ -28,13 +28,17 @@ class Serving:
     """A real `likelier serve`, on a port of its own."""
 
     def __init__(self, folder, settings):
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            listen = f"127.0.0.1:{probe.getsockname()[1]}"
+        self._log = folder
+        # A port still looks free while the process that was given it starts.
+        while self._log.exists():
+            with socket.create_server(("127.0.0.1", 0)) as probe:
+                port = probe.getsockname()[1]
+            self._log = folder / f"{port}.log"
+        listen = f"127.0.0.1:{port}"
         self.url = f"http://{listen}"
         kept = {name: value for name, value in os.environ.items() if "LIKELIER_" not in name}
         settings = {"feeds": "off", "listen": listen, **settings}
         ours = {f"LIKELIER_{k.upper()}": v.replace("SELF", self.url) for k, v in settings.items()}
-        self._log = folder / f"{listen.partition(':')[2]}.log"
         with self._log.open("w") as log:
             command = [Path(sys.executable).with_name("likelier"), "serve"]
             self.process = subprocess.Popen(command, cwd=folder, env=kept | ours, stderr=log)
