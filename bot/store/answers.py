@@ -9,7 +9,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from bot.store.rows import CHUNK, Rows, chunks
+from bot.store.rows import CHUNK, Rows, chunks, remembered
 from bot.store.statements import Statement
 from bot.store.tables import answer, peek, person
 from domain.answers import Answer, Points, Probabilities, Values
@@ -55,7 +55,11 @@ class Answers(Rows):
         """Every answer to a question, or one person's, undone ones included."""
         if person_id is None:
             return self._where(question_id=question_id)
-        return self._where(question_id=question_id, person_id=person_id)
+        return list(self._own(question_id, person_id))
+
+    @remembered(answer)
+    def _own(self, question_id: int, person_id: int) -> tuple[Answer, ...]:
+        return tuple(self._where(question_id=question_id, person_id=person_id))
 
     def each_to(self, question_id: int) -> Iterator[Answer]:
         """Like `to`, without holding every row at once."""
@@ -92,6 +96,7 @@ class Answers(Rows):
     def note_peek(self, question_id: int, person_id: int, day: date) -> None:
         self._insert_new(peek, question_id=question_id, person_id=person_id, day=day)
 
+    @remembered(peek)
     def peek_day(self, question_id: int, person_id: int) -> date | None:
         rows = self._select(peek, question_id=question_id, person_id=person_id)
         return rows[0].day if rows else None

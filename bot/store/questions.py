@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 
-from bot.store.rows import Rows, chunks
+from bot.store.rows import Rows, chunks, remembered
 from bot.store.statements import Statement
 from bot.store.tables import counter, option, outcome, question, resolution, tag
 from domain.questions import Hide, Kind, Question, Reference, Stake
@@ -65,6 +65,10 @@ class Questions(Rows):
     def get(self, question_id: int, lock: Lock | None = None) -> Question:
         if lock is not None:
             self._quick(_LOCKS[lock], id=question_id)
+        return self._one(question_id)
+
+    @remembered(question, option, tag, resolution, outcome)
+    def _one(self, question_id: int) -> Question:
         found = self.many([question_id])
         if not found:
             raise LookupError(f"no question {question_id}")

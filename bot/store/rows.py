@@ -1,18 +1,19 @@
 """What every part of the store shares."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, wraps
 from itertools import islice
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import sqlalchemy as sa
 from pydantic import TypeAdapter
 from sqlalchemy.dialects import postgresql, sqlite
 
-from bot.store.statements import Statement
+from bot.store.statements import Statement, memory
 
 T = TypeVar("T")
+Reading = TypeVar("Reading", bound=Callable[..., Any])
 CHUNK = 500  # well under both databases' limits on parameters
 
 
@@ -29,10 +30,10 @@ class Rows:
 
         With `lock`, other writers that lock them wait until this transaction ends.
         """
-        several = [name for name, value in equal.items() if isinstance(value, list)]
-        if any(len(equal[name]) != 1 for name in several):
-            return self._run(_selection(table, tuple(equal), tuple(several), lock), equal).all()
-        equal.update((name, equal[name][0]) for name in several)
+        if several := [name for name, value in equal.items() if isinstance(value, list)]:
+            if any(len(equal[name]) != 1 for name in several):
+                return self._run(_selection(table, tuple(equal), tuple(several), lock), equal).all()
+            equal.update((name, equal[name][0]) for name in several)
         return _plain_selection(table, tuple(equal), lock).run(self._connection, equal)
 
     def _quick(self, statement: Statement, **values: Any) -> Sequence[Any]:
@@ -75,6 +76,23 @@ class Rows:
             self._run(table.update().where(table.c.id == row_id).values(**values))
         else:
             _updating(table).run(self._connection, {"row_id": row_id, **values})
+
+
+def remembered(*tables: sa.Table) -> Callable[[Reading], Reading]:
+    """Keep a method's frozen records until the transaction changes one of those tables."""
+    names = frozenset(table.name for table in tables)
+
+    def decorate(read: Reading) -> Reading:
+        @wraps(read)
+        def recall(self: Rows, *given: Any) -> Any:
+            found, asked = memory(self._connection, names), (read, *given)
+            if asked not in found:
+                found[asked] = read(self, *given)
+            return found[asked]
+
+        return cast(Reading, recall)
+
+    return decorate
 
 
 # Building a statement costs several times what running it does, so the common ones are kept.

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 
-from bot.store.rows import Rows, chunks, from_json, to_json
+from bot.store.rows import Rows, chunks, from_json, remembered, to_json
 from bot.store.statements import Statement
 from bot.store.tables import member, question, role, space
 from domain.people import Identity
@@ -22,7 +22,13 @@ _SEEN_IN = Statement(space.select().where(space.c.id.in_(_SEEN)).order_by(space.
 
 class Spaces(Rows):
     def get(self, space_id: int, *, lock: bool = False) -> Space:
-        return _space(self._select(space, id=space_id, lock=lock)[0])
+        if lock:
+            self._select(space, id=space_id, lock=True)
+        return self._one(space_id)
+
+    @remembered(space)
+    def _one(self, space_id: int) -> Space:
+        return _space(self._select(space, id=space_id)[0])
 
     def many(self, ids: Iterable[int]) -> dict[int, Space]:
         return {
@@ -79,6 +85,7 @@ class Spaces(Rows):
             )
         return [_space(row) for row in self._quick(_SEEN_IN, identity=account.id)]
 
+    @remembered(member)
     def member(self, space_id: int, identity_id: int) -> Member:
         rows = self._select(member, space_id=space_id, identity_id=identity_id)
         return Member(**rows[0]._mapping) if rows else Member(space_id, identity_id)

@@ -6,14 +6,17 @@ costs ten times what SQLite's does, is done once.
 
 from collections import namedtuple
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, cast
+from weakref import WeakKeyDictionary
 
 import sqlalchemy as sa
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.sql.compiler import SQLCompiler
 
 Convert = Callable[[Any], Any] | None
-_MEMORY = "remembered"
+MOST_REMEMBERED = 100  # so that a walk over thousands of people does not keep them all
+_memories = WeakKeyDictionary[sa.Connection, dict[frozenset[str], dict[Any, Any]]]()
 
 
 class Statement:
@@ -52,16 +55,13 @@ class _Plan:
         self._only_reads = _only_reads(self._sql)
         # A lock may have waited for somebody's changes, and a deletion may cascade.
         self._changes = clause.table.name if clause.is_insert or clause.is_update else None
-        self._rests_on = {each.name for each in sa.sql.util.find_tables(clause)}
+        self._rests_on = frozenset(each.name for each in sa.sql.util.find_tables(clause))
 
     def run(self, connection: sa.Connection, values: Mapping[str, Any]) -> Sequence[Any]:
-        memory = connection.info.setdefault(_MEMORY, {})
         if not self._only_reads:
-            for plan in list(memory):
-                if self._changes is None or self._changes in plan._rests_on:
-                    del memory[plan]
+            forget(connection, self._changes)
             return self._execute(connection, values)
-        found, asked = memory.setdefault(self, {}), tuple(values.values())
+        found, asked = memory(connection, self._rests_on), (self, *values.values())
         if (rows := found.get(asked)) is None:
             rows = found[asked] = self._execute(connection, values)
         return cast(Sequence[Any], rows)
@@ -79,7 +79,7 @@ class _Plan:
         if self._row is None:
             self._describe(cursor.description)
         try:
-            return tuple(map(self._converted, cursor.fetchall()))
+            return tuple(map(self._converted if self._converts else self._row, cursor.fetchall()))
         except self._dialect.loaded_dbapi.Error as error:
             raise _wrapped(connection, self._sql, error) from error
 
@@ -87,7 +87,7 @@ class _Plan:
         cells = list(raw)
         for at, convert in self._converts:
             cells[at] = convert(cells[at])
-        return tuple.__new__(self._row, cells)
+        return self._row(cells)
 
     def _describe(self, description: Sequence[Any]) -> None:
         dialect = self._dialect
@@ -97,7 +97,8 @@ class _Plan:
         ]
         self._converts = [(at, each) for at, each in enumerate(converts) if each]
         fields = namedtuple("Row", [each[0] for each in description], rename=True)  # type: ignore[misc]
-        self._row = type("Row", (fields,), {"__slots__": (), "_mapping": property(fields._asdict)})
+        row = type("Row", (fields,), {"__slots__": (), "_mapping": property(fields._asdict)})
+        self._row = partial(tuple.__new__, row)
 
 
 def run_on_driver(connection: sa.Connection, sql: str, values: Any = ()) -> Any:
@@ -108,10 +109,22 @@ def run_on_driver(connection: sa.Connection, sql: str, values: Any = ()) -> Any:
         raise _wrapped(connection, sql, error) from error
 
 
-def forget(connection: sa.Connection) -> None:
-    """Drop what is remembered: a transaction or a savepoint has ended."""
-    if not connection.invalidated:
-        connection.info.pop(_MEMORY, None)
+def memory(connection: sa.Connection, tables: frozenset[str]) -> dict[Any, Any]:
+    """Where to keep what was read from those tables, until the transaction changes one."""
+    if (remembered := _memories.get(connection)) is None:
+        remembered = _memories[connection] = {}
+    if (found := remembered.get(tables)) is None or len(found) > MOST_REMEMBERED:
+        found = remembered[tables] = {}
+    return found
+
+
+def forget(connection: sa.Connection, table: str | None = None) -> None:
+    """Drop what rests on that table, or with None everything."""
+    if table is None:
+        _memories.pop(connection, None)
+    elif remembered := _memories.get(connection):
+        for tables in [each for each in remembered if table in each]:
+            del remembered[tables]
 
 
 def forget_on_changes(engine: sa.Engine) -> None:
