@@ -1,22 +1,17 @@
-"""Reads a long file in a spawned, low-priority process, which gives its memory back on ending.
+"""Reads a long file in a low-priority process, which gives its memory back on ending.
 
 In a thread, the reading would hold the interpreter and slow everyone's answers.
 """
 
 import asyncio
-import ctypes
-import multiprocessing
-import sys
 import traceback
 from collections.abc import AsyncGenerator, Callable, Iterator
-from contextlib import suppress
-from multiprocessing.connection import Connection
+from functools import partial
 from typing import Any
 
 from bot.ports import PassingError
-from scheduler.painter import settle_in
-
-_M_MMAP_THRESHOLD = -3
+from scheduler import heap
+from scheduler.child import Child, Ended
 
 Task = Callable[[Any], Iterator[Any]]
 
@@ -26,46 +21,28 @@ class Apart:
 
     def __init__(self) -> None:
         self._turn = asyncio.Lock()
-        _give_back_large_buffers()
+        heap.keep_small()
 
     async def __call__(self, task: Task, order: Any) -> AsyncGenerator[Any, None]:
         async with self._turn:
-            spawn = multiprocessing.get_context("spawn")
-            ours, theirs = spawn.Pipe()
-            process = spawn.Process(target=_serve, args=(theirs,), daemon=True)
-            await asyncio.to_thread(process.start)
-            theirs.close()
             try:
-                await asyncio.to_thread(ours.send, (task, order))
-                # A full pipe makes the process wait, so it is never far ahead of the database.
-                while (result := await asyncio.to_thread(ours.recv)) is not None:
-                    if isinstance(result, Exception):
-                        raise result
+                child = await asyncio.to_thread(Child)
+            except OSError:
+                raise PassingError("the reading process did not start") from None
+            results = child.results(partial(_discreetly, task, order))
+            try:
+                while (result := await asyncio.to_thread(next, results, None)) is not None:
                     yield result
-            except (EOFError, OSError):
+            except Ended:
                 raise PassingError("the reading process ended early") from None
             finally:
-                process.kill()
-                await asyncio.to_thread(process.join)
-                ours.close()
+                await asyncio.to_thread(child.close)
 
 
-def _give_back_large_buffers() -> None:
-    """Once it has freed a file's worth of memory, glibc keeps that much for every thread."""
-    if sys.platform == "linux":
-        with suppress(OSError, AttributeError):
-            ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 1 << 20)
-
-
-def _serve(pipe: Connection) -> None:
-    settle_in()
-    _give_back_large_buffers()
-    task, order = pipe.recv()
+def _discreetly(task: Task, order: Any) -> Iterator[Any]:
     try:
-        for result in task(order):
-            pipe.send(result)
-        pipe.send(None)
+        yield from task(order)
     except Exception as fault:
         # Without the error's own text, which may quote somebody's answer.
         where = "".join(traceback.format_tb(fault.__traceback__))
-        pipe.send(RuntimeError(f"{type(fault).__name__} while reading a file\n{where}"))
+        raise RuntimeError(f"{type(fault).__name__} while reading a file\n{where}") from None

@@ -1,53 +1,60 @@
-"""Draws charts, and runs heavy reads, in one spawned, low-priority process.
+"""Draws charts, and runs heavy reads, in one low-priority process.
 
 In a thread they would hold the interpreter and slow everyone's answers. This way the server never
 even imports matplotlib or scipy.
 """
 
 import asyncio
-import multiprocessing
-import os
-import signal
-import threading
-from collections.abc import Callable, Mapping
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from bot.messages import Chart
+from scheduler.child import Child, Ended
 
 T = TypeVar("T")
-NICENESS = 10
 
 
 class WorkerPainter:
     def __init__(self) -> None:
-        self._pool: ProcessPoolExecutor | None = None
+        # Tasks wait here for their turn, so one that is cancelled meanwhile is never sent.
+        self._pool: ThreadPoolExecutor | None = None
+        self._child: Child | None = None
 
     async def draw(self, chart: Chart) -> bytes:
         return await self.run(partial(draw_here, chart.kind, dict(chart.data)))
 
     async def run(self, task: Callable[[], T]) -> T:
-        pool = self._started()
-        try:
-            return await asyncio.wrap_future(pool.submit(task))
-        except BrokenProcessPool:
-            # The worker was killed, perhaps long ago, so a new one gets one try.
-            if self._pool is pool:
-                self.close()
-            return await asyncio.wrap_future(self._started().submit(task))
+        self._pool = self._pool or ThreadPoolExecutor(1, "painter")
+        return await asyncio.wrap_future(self._pool.submit(self._run, task))
 
     def close(self) -> None:
         if self._pool is not None:
             self._pool.shutdown(cancel_futures=True)
             self._pool = None
+        self._dismiss()
 
-    def _started(self) -> ProcessPoolExecutor:
-        if self._pool is None:
-            spawn = multiprocessing.get_context("spawn")
-            self._pool = ProcessPoolExecutor(1, spawn, initializer=settle_in)
-        return self._pool
+    def _run(self, task: Callable[[], T]) -> T:
+        try:
+            return self._ask(task)
+        except Ended:
+            # The worker was killed, perhaps long ago, so a new one gets one try.
+            return self._ask(task)
+
+    def _ask(self, task: Callable[[], T]) -> T:
+        self._child = self._child or Child()
+        try:
+            [result] = self._child.results(partial(_once, task))
+        except Ended:
+            self._dismiss()
+            raise
+        return cast(T, result)
+
+    def _dismiss(self) -> None:
+        if self._child is not None:
+            self._child.close()
+            self._child = None
 
 
 def draw_here(kind: str, data: Mapping[str, Any]) -> bytes:
@@ -56,15 +63,5 @@ def draw_here(kind: str, data: Mapping[str, Any]) -> bytes:
     return draw(kind, data)
 
 
-def settle_in() -> None:
-    # Ctrl-C reaches the whole process group, and stopping is the parent's business.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if hasattr(os, "nice"):
-        os.nice(NICENESS)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(0)
+def _once(task: Callable[[], T]) -> Iterator[T]:
+    yield task()

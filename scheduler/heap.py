@@ -1,0 +1,36 @@
+"""Returns freed memory to the system, as far as the C library allows: only glibc is asked."""
+
+import ctypes
+import gc
+import sys
+from contextlib import suppress
+from functools import cache
+
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
+
+
+def keep_small() -> None:
+    """Call it before starting threads."""
+    # Once it has freed a file's worth of memory, glibc keeps that much for every thread.
+    _call("mallopt", _M_MMAP_THRESHOLD, 1 << 20)
+    # Each thread would get a heap of its own, whose free space no other can use.
+    _call("mallopt", _M_ARENA_MAX, 1)
+
+
+def tidy(*, freeze: bool) -> None:
+    """With `freeze`, later collections skip all that is alive now, such as what was imported."""
+    gc.collect()
+    if freeze:
+        gc.freeze()
+    _call("malloc_trim", 0)
+
+
+def _call(name: str, *arguments: int) -> None:
+    if sys.platform == "linux":
+        with suppress(OSError, AttributeError):
+            getattr(_libc(), name)(*arguments)
+
+
+@cache
+def _libc() -> ctypes.CDLL:
+    return ctypes.CDLL(None)
