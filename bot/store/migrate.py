@@ -1,41 +1,46 @@
-"""Brings a database's schema up to date at start."""
+"""Brings a database's schema up to date at start.
+
+Alembic is imported only if there is something to do, since it would stay in the server's memory.
+"""
 
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
 from sqlalchemy.exc import OperationalError
 
 from bot.ports import SetupError
 from bot.store import ids
 
+if TYPE_CHECKING:
+    from alembic.config import Config
+
 MIGRATION_LOCK = 0x4C494B45  # "LIKE"
 WAL_TRIES = 100
+_FOLDER = Path(__file__).with_name("migrations")
+_VERSION = sa.table("alembic_version", sa.column("version_num", sa.String))
 
 
-def configuration(connection: sa.Connection | None = None) -> Config:
+def configuration(connection: sa.Connection | None = None) -> "Config":
+    from alembic.config import Config
+
     config = Config(attributes={"connection": connection})
-    folder = str(Path(__file__).with_name("migrations"))
-    config.set_main_option("script_location", folder.replace("%", "%%"))
+    config.set_main_option("script_location", str(_FOLDER).replace("%", "%%"))
     return config
 
 
-@cache  # listing them runs every migration's file
 def revisions() -> tuple[str, ...]:
-    """Every schema that this release knows, oldest first."""
-    scripts = ScriptDirectory.from_config(configuration())
-    return tuple(each.revision for each in scripts.walk_revisions())[::-1]
+    """Every schema that this release knows, oldest first. The files' names give them."""
+    return tuple(sorted(each.name[1:5] for each in _FOLDER.glob("versions/v[0-9]*.py")))
 
 
 def revision_of(connection: sa.Connection) -> str | None:
-    return MigrationContext.configure(connection).get_current_revision()
+    if not sa.inspect(connection).has_table(_VERSION.name):
+        return None
+    return connection.scalar(sa.select(_VERSION.c.version_num))
 
 
 def refuse_newer(found: str | None) -> None:
@@ -82,6 +87,8 @@ def changing_schema(connection: sa.Connection) -> Iterator[None]:
 
 def upgrade(connection: sa.Connection, target: str = "head") -> None:
     """Run the migrations, inside `changing_schema`."""
+    from alembic import command
+
     # SQLite forgets which ids a table has given out when it is remade.
     given = ids.last_given(connection) if connection.dialect.name == "sqlite" else {}
     command.upgrade(configuration(connection), target)
