@@ -21,7 +21,7 @@ from bot.ports import Adapter, Lead, SetupError
 from bot.services import pruning
 from bot.store.database import Store
 from bot.store.seats import AdvisoryLock, FileLock, is_shared
-from scheduler import metrics
+from scheduler import heap, metrics
 from scheduler.health import Health
 from scheduler.office import Office
 from scheduler.painter import WorkerPainter
@@ -41,6 +41,7 @@ def serve(settings: Settings) -> None:
     start_logging(settings.secrets, logging.INFO)
     for handler in logging.getLogger().handlers:
         handler.addFilter(Repeats())
+    heap.keep_small()
     asyncio.run(_until_signalled(settings))
 
 
@@ -93,6 +94,7 @@ async def _serve(settings: Settings) -> None:
                 for adapter in adapters:
                     group.create_task(_run(adapter, office, health, url, started))
                 await started.wait()  # a wrong token ends it before anything is done
+                heap.tidy(freeze=True)  # or each full collection would walk every module
                 if unheard:
                     log.warning("There is no /healthz or /metrics. %s", unheard)
                 group.create_task(keep_ticking(office))

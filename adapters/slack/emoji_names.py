@@ -2,8 +2,6 @@
 
 import re
 
-import emoji
-
 # "10:100:5" and "example.com/:b:/" hold no emoji, though :100: and :b: are names.
 NAMED = re.compile(
     r"(?<![A-Za-z0-9])(?<![A-Za-z0-9]/):([a-z0-9_+-]{1,100}(?:::skin-tone-[2-6])?):(?![0-9])"
@@ -32,6 +30,8 @@ def with_emoji(text: str) -> str:
 
 
 def _character(named: str) -> str | None:
+    import emoji  # its tables take 3 MB, and few commands hold an emoji
+
     name, _, tone = named.partition("::skin-tone-")
     if re.fullmatch("flag-[a-z]{2}", name):
         found = "".join(chr(ord("🇦") + ord(letter) - ord("a")) for letter in name[-2:])

@@ -1,5 +1,7 @@
 """Scores on one question, and a person's calibration over many."""
 
+import pickle
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from datetime import date
@@ -54,7 +56,7 @@ def rescoring_steps(work: Work, question: Question) -> list[Callable[[Work], Non
     crowd, days = crowds.summarise(work, question, crowds.people_only(work, answers))
     workings = _workings(question, answers, ai_id(work))
     return [
-        *(partial(_put, question, score_rows(dict(some))) for some in chunks(workings)),
+        *(partial(_put, question, _packed(score_rows(dict(some)))) for some in chunks(workings)),
         partial(_finish, question, crowd, days),
     ]
 
@@ -155,9 +157,14 @@ def _with_ranks(scores: list[Score], ai: int | None) -> list[Score]:
     return [replace(each, rank=ranks.get(each.person_id), ranked=len(people)) for each in scores]
 
 
-def _put(question: Question, rows: list[ScoreRow], work: Work) -> None:
+def _packed(rows: list[ScoreRow]) -> bytes:
+    """The server holds every step until the last is written."""
+    return zlib.compress(pickle.dumps(rows), level=1)
+
+
+def _put(question: Question, packed: bytes, work: Work) -> None:
     if _revision(work, question) == question.revision:
-        work.tx.scores.put(question, rows)
+        work.tx.scores.put(question, pickle.loads(zlib.decompress(packed)))
 
 
 def _finish(question: Question, crowd: Crowd, days: list[Day], work: Work) -> None:
