@@ -1,8 +1,10 @@
 """The outbox and the jobs as the scheduler sees them: what is due, and what became of it."""
 
 from collections import deque
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from datetime import UTC, datetime, timedelta
+from functools import partial
+from typing import TypeVar
 
 from bot.catalogue import JOBS, NOTICES
 from bot.later import PREPARATIONS
@@ -16,6 +18,7 @@ from bot.store.jobs import Job
 from bot.store.outbox import LEASE, Letter, Notice, State, chat_ids
 from bot.views import card
 
+T = TypeVar("T")
 # It only spares two processes the same work, so a job may outlast it.
 JOB_LEASE = timedelta(seconds=10)
 # After an outage, how long the living have to renew their leases before these are taken over.
@@ -86,9 +89,17 @@ class Dispatch:
 
     async def prepare(self, letter: Letter) -> Parcel | None:
         """Word a letter as things stand now. None if it is held, or no longer worth sending."""
-        return await self._runner.with_lookups(
-            self._clock(), lambda work: _prepare(work, letter), writes=True, seconds=LOOKUP_SECONDS
-        )
+
+        async def run(job: Callable[[Work], T], *, writes: bool) -> T:
+            return await self._runner.with_lookups(
+                self._clock(), job, writes=writes, heavy=not writes, seconds=LOOKUP_SECONDS
+            )
+
+        content, word = letter.content, partial(_worded, letter)
+        if isinstance(content, Notice) and NOTICES[content.kind].heavy:
+            reply = await run(word, writes=False)
+            return await run(lambda work: _prepare(work, letter, lambda _: reply), writes=True)
+        return await run(lambda work: _prepare(work, letter, word), writes=True)
 
     async def ahead_of(self, parcel: Parcel) -> dict[int, bool]:
         """The earlier rows under way to its chat, and whether each is being sent just now."""
@@ -193,7 +204,7 @@ def _store(work: Work, parcel: Parcel) -> int | None:
     return work.tx.outbox.add(letter, work.now)
 
 
-def _prepare(work: Work, letter: Letter) -> Parcel | None:
+def _prepare(work: Work, letter: Letter, word: Callable[[Work], Reply | None]) -> Parcel | None:
     assert letter.id is not None
     reply = None
     reachable = _reachable(work, letter)
@@ -202,8 +213,7 @@ def _prepare(work: Work, letter: Letter) -> Parcel | None:
             work.tx.outbox.hold(letter.place)
             work.tx.outbox.unlease([letter.id])
             return None
-        content = letter.content
-        reply = _word(work, letter, content) if isinstance(content, Notice) else content
+        reply = word(work)
     if reply is None:
         work.tx.outbox.finish(letter.id, State.DROPPED)
         return None
@@ -222,6 +232,11 @@ def _reachable(work: Work, letter: Letter) -> bool:
         return True
     may_write = account.has_direct_chat or work.platforms[account.platform].writes_first
     return may_write and not account.paused
+
+
+def _worded(letter: Letter, work: Work) -> Reply | None:
+    content = letter.content
+    return _word(work, letter, content) if isinstance(content, Notice) else content
 
 
 def _word(work: Work, letter: Letter, notice: Notice) -> Reply | None:

@@ -40,6 +40,7 @@ def _plan(steps: Planner, due: Job, work: Work) -> Sequence[Step]:
 class Wording:
     person: ForPerson | None = None
     channel: ForChannel | None = None
+    heavy: bool = False
 
 
 JOBS: dict[str, Runner] = {}
@@ -68,9 +69,12 @@ def before(kind: str, *, needed: Test) -> Callable[[Planner], Planner]:
     return declare
 
 
-def for_person(kind: str) -> Callable[[ForPerson], ForPerson]:
+def for_person(kind: str, *, heavy: bool = False) -> Callable[[ForPerson], ForPerson]:
+    """A `heavy` notice is worded in the worker process, and may only read."""
+
     def declare(word: ForPerson) -> ForPerson:
         NOTICES.setdefault(kind, Wording()).person = word
+        NOTICES[kind].heavy = heavy
         return word
 
     return declare

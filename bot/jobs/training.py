@@ -20,7 +20,7 @@ from scoring.wording import counted
 WEEK = timedelta(days=7)
 
 
-@for_person(WEEKLY)
+@for_person(WEEKLY, heavy=True)
 def weekly(viewer: Viewer, _details: Details) -> Reply | None:
     if not viewer.person.preferences.weekly:
         return None

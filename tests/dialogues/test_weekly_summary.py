@@ -1,0 +1,19 @@
+from contextlib import closing
+
+from bot.services import scores
+from scheduler.painter import WorkerPainter
+
+
+def test_the_weeks_reports_are_built_in_the_worker_process(school, monkeypatch):
+    school.play("""
+        ana> /daily 10:00
+        [at 2027-03-13T10:00]
+        ana> /answer T3 200 300 400
+    """)
+    monkeypatch.delattr(scores, "own_record")  # in this process only
+    with closing(WorkerPainter()) as worker:
+        monkeypatch.setattr(school.rig.office._runner, "_worker", worker)
+        school.play("""
+            [at 2027-03-14T10:00]
+            bot to ana> Your week: 1 answer to 1 question.
+        """)
