@@ -48,7 +48,7 @@ def moderators(work: Work, space: Space) -> list[int]:
     if space.is_channel:
         admins = [people.identity(each) for each in work.tx.spaces.admins(space.id)]
     else:
-        named = (people.called(*each.split(":", 1)) for each in sorted(work.policy.admins))
+        named = (people.with_id(*each.split(":", 1)) for each in sorted(work.policy.admins))
         admins = [each for found in named for each in found if _is_admin(work, each)]
     return list(
         dict.fromkeys([*work.tx.spaces.appointed(space.id), *(each.person_id for each in admins)])

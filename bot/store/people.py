@@ -94,6 +94,25 @@ class People(Rows):
         found = (Identity(**row) for row in self._run(query.order_by(identity.c.id)).mappings())
         return [each for each in found if tenant in (None, each.tenant)]
 
+    def with_id(self, platform: str, external_id: str) -> list[Identity]:
+        """The accounts with that id, all in capitals or all in small letters, in any tenant."""
+        on_platform = identity.c.platform == platform
+        # Hopping from tenant to tenant lets the unique index find them.
+        first = sa.select(sa.func.min(identity.c.tenant).label("name")).where(on_platform)
+        tenants = first.cte(recursive=True)
+        following = first.where(identity.c.tenant > tenants.c.name).correlate(tenants)
+        tenants = tenants.union_all(
+            sa.select(following.scalar_subquery()).where(tenants.c.name.is_not(None))
+        )
+        names = [each for each in self._run(sa.select(tenants)).scalars() if each is not None]
+        spellings = [external_id.lower(), external_id.upper()]
+        found = (
+            each
+            for some in chunks(names)
+            for each in self._identities(platform=platform, tenant=some, external_id=spellings)
+        )
+        return sorted(found, key=lambda each: each.id)
+
     def platforms(self) -> set[str]:
         return set(self._run(sa.select(identity.c.platform).distinct()).scalars())
 
