@@ -19,12 +19,15 @@ _UNCHECKED = "&options=-c%20session_replication_role%3Dreplica"
 
 
 def filled(server: str, people: int) -> str:
-    name = f"people_{people}"
+    with tempfile.TemporaryDirectory() as folder:
+        return copied(server, f"people_{people}", population.copy_into(Path(folder), people))
+
+
+def copied(server: str, name: str, source: Path) -> str:
     with psycopg.connect(server.replace("+psycopg", ""), autocommit=True) as connection:
         connection.execute(f"CREATE DATABASE {name}")
     url = server.replace("/postgres?", f"/{name}?")
-    with tempfile.TemporaryDirectory() as folder:
-        restore(url + _UNCHECKED, population.copy_into(Path(folder), people))
+    restore(url + _UNCHECKED, source)
     return url
 
 

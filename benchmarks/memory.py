@@ -3,7 +3,7 @@
 import sqlite3
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -94,7 +94,9 @@ def converse(stage: OnTelegram | OnSlack, people: range, text: str, expected: st
     until(lambda: sum(expected in each for each in heard()[before:]) >= len(people))
 
 
-def measure(people: int = population.LARGE) -> list[Result]:
+def measure(
+    people: int = population.LARGE, url_of: Callable[[Path], str] = "sqlite:///{}".format
+) -> list[Result]:
     peak = Peak()
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -104,7 +106,7 @@ def measure(people: int = population.LARGE) -> list[Result]:
         adopt(path := population.copy_into(Path(folder), people), telegram.ids[0])
         slack.settings |= telegram.settings
         with (
-            running(slack, "adapters.cli", "serve", url=f"sqlite:///{path}") as process,
+            running(slack, "adapters.cli", "serve", url=url_of(path)) as process,
             peak.watching(process.pid),
         ):
             for _ in range(ROUNDS):
