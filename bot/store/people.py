@@ -95,7 +95,10 @@ class People(Rows):
         return [each for each in found if tenant in (None, each.tenant)]
 
     def with_id(self, platform: str, external_id: str) -> list[Identity]:
-        """The accounts with that id, all in capitals or all in small letters, in any tenant."""
+        """The accounts with that id, in any letter case and any tenant."""
+        if platform == "terminal":  # its few ids are typed names, the only ones of mixed case
+            named = self.called(platform, external_id)
+            return [each for each in named if each.external_id.lower() == external_id.lower()]
         on_platform = identity.c.platform == platform
         # Hopping from tenant to tenant lets the unique index find them.
         first = sa.select(sa.func.min(identity.c.tenant).label("name")).where(on_platform)
