@@ -100,12 +100,6 @@ def bank_url(databases, templates):
 
 
 @pytest.fixture
-def sqlite_url(database_url):
-    """Another name for `database_url`, so it too follows --postgres."""
-    return database_url
-
-
-@pytest.fixture
 def postgres_url(postgres_server):
     """A PostgreSQL database with no tables, for a test that is marked `postgres`."""
     with closing(PostgresDatabases(postgres_server)) as made:

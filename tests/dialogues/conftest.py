@@ -4,8 +4,8 @@ from tests.dialogues.in_process import in_process
 
 
 @pytest.fixture
-def chat(sqlite_url):
-    with in_process(sqlite_url) as opened:
+def chat(database_url):
+    with in_process(database_url) as opened:
         yield opened
 
 

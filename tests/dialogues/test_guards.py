@@ -4,8 +4,8 @@ from bot.store.answers import Answers
 from tests.dialogues.in_process import in_process
 
 
-def test_the_rate_limit_is_per_person_and_per_minute(sqlite_url):
-    with in_process(sqlite_url, rate_limit=2) as chat:
+def test_the_rate_limit_is_per_person_and_per_minute(database_url):
+    with in_process(database_url, rate_limit=2) as chat:
         chat.play("""
             ana> /ask Will it rain?
             ana> 10
@@ -20,8 +20,8 @@ def test_the_rate_limit_is_per_person_and_per_minute(sqlite_url):
         """)
 
 
-def test_allow_lets_in_the_people_and_channels_that_it_names(sqlite_url):
-    with in_process(sqlite_url, allow=frozenset({"terminal:ana", "terminal:team"})) as chat:
+def test_allow_lets_in_the_people_and_channels_that_it_names(database_url):
+    with in_process(database_url, allow=frozenset({"terminal:ana", "terminal:team"})) as chat:
         chat.play("""
             ana> /ask Will it rain?
             bot> #1

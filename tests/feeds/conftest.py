@@ -62,8 +62,8 @@ def feeding_on():
 
 
 @pytest.fixture
-def feeding(feeding_on, sqlite_url):
-    return feeding_on(sqlite_url)
+def feeding(feeding_on, database_url):
+    return feeding_on(database_url)
 
 
 @pytest.fixture(autouse=True)

@@ -46,14 +46,14 @@ def test_forecasters_are_told_and_scored_and_a_tie_is_no(asked, views, outcome, 
     """)
 
 
-def test_it_is_fetched_once_and_the_reply_is_kept_whatever_is_revised(asked, sqlite_url):
+def test_it_is_fetched_once_and_the_reply_is_kept_whatever_is_revised(asked, database_url):
     asked.chat.say("raj", "/answer 2 1000 2000 3000")
     assert for_the_day(asked.round("2027-03-04T11:59")) == []
     assert len(for_the_day(asked.round(DUE))) == 2
     asked.server.world.fixed["Black hole", DAY] = 1
     assert for_the_day(asked.round("2027-03-06T12:00")) == []
     assert asked.question(2).outcomes == (Outcome(value=5539),)
-    engine = sa.create_engine(sqlite_url)
+    engine = sa.create_engine(database_url)
     with engine.connect() as connection:
         row = connection.execute(feed_question.select().filter_by(question_id=2)).one()
     engine.dispose()

@@ -46,8 +46,8 @@ class NoCharts:
 
 
 @pytest.mark.parametrize("driver", [SendsToTelegram, SendsToSlack])
-def test_a_file_is_imported_and_exported_and_one_too_large_is_refused(driver, sqlite_url):
-    with chatting(sqlite_url, driver, painter=NoCharts()) as chat:
+def test_a_file_is_imported_and_exported_and_one_too_large_is_refused(driver, database_url):
+    with chatting(database_url, driver, painter=NoCharts()) as chat:
         chat.play("""
             ana> the file
             ana sees> 2 answers to 2 questions
@@ -60,8 +60,8 @@ def test_a_file_is_imported_and_exported_and_one_too_large_is_refused(driver, sq
         chat.play("ana> the file\nana sees> limit of 20 MB")
 
 
-def test_slacks_sign_in_page_is_not_taken_for_the_file(sqlite_url):
-    with chatting(sqlite_url, SendsToSlack) as chat:
+def test_slacks_sign_in_page_is_not_taken_for_the_file(database_url):
+    with chatting(database_url, SendsToSlack) as chat:
         chat.driver.content = b"<!DOCTYPE html><html>Sign in</html>"
         chat.play("ana> the file\nana sees> could not download")
 

@@ -65,10 +65,10 @@ def ai():
 
 
 @pytest.fixture(params=[LIKE_SLACK, LIKE_TELEGRAM], ids=["whispers", "groups"])
-def scene(request, sqlite_url, ai):
+def scene(request, database_url, ai):
     world = World(request.param)
     rig = Rig(
-        sqlite_url,
+        database_url,
         world,
         StillClock(MONDAY),
         painter=ChartsAsData(),

@@ -25,8 +25,8 @@ class FlakyDriver(TerminalDriver):
 
 
 @pytest.fixture
-def chat(sqlite_url):
-    with in_process(sqlite_url, FlakyDriver) as opened:
+def chat(database_url):
+    with in_process(database_url, FlakyDriver) as opened:
         opened.play("""
             [in #team]
             ana> /ask Will it rain? 10%

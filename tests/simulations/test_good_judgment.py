@@ -15,7 +15,7 @@ from tests.terminal.driver import TerminalDriver
 
 
 @pytest.mark.simulation
-def test_the_replay_gives_everyone_the_reference_scores(sqlite_url):
+def test_the_replay_gives_everyone_the_reference_scores(database_url):
     with shared("forecasts/gjp_2011.csv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
     expected = json.loads(shared("forecasts/gjp_2011.latest-daily.expected.json").read_text())
@@ -27,7 +27,7 @@ def test_the_replay_gives_everyone_the_reference_scores(sqlite_url):
         endings[row["resolved"]][row["question"]] = row["outcome"]
 
     numbers = {}
-    with chatting(sqlite_url, TerminalDriver, painter=ChartsAsData()) as chat:
+    with chatting(database_url, TerminalDriver, painter=ChartsAsData()) as chat:
         chat.channel = "gjp"
         for day in sorted({*answers, *endings}):
             chat.move_to(read_time(f"{day}T12:00"))

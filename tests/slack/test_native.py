@@ -10,8 +10,8 @@ CHOICE = "/ask Who wins the bid? | Acme | Globex | Neither kind:choice"
 
 
 @pytest.fixture
-def chat(sqlite_url):
-    with chatting(sqlite_url, SlackDriver) as opened:
+def chat(database_url):
+    with chatting(database_url, SlackDriver) as opened:
         yield opened
 
 

@@ -14,8 +14,8 @@ ASK = """
 
 
 @pytest.fixture
-def chat(sqlite_url):
-    with chatting(sqlite_url, SlackDriver) as opened:
+def chat(database_url):
+    with chatting(database_url, SlackDriver) as opened:
         yield opened
 
 

@@ -45,9 +45,9 @@ def bot(started, telegram):
 
 
 @pytest.fixture
-def chat(sqlite_url):
+def chat(database_url):
     """The real bot, on a server of its own."""
-    with chatting(sqlite_url, TelegramDriver) as opened:
+    with chatting(database_url, TelegramDriver) as opened:
         yield opened
 
 

@@ -13,12 +13,12 @@ def telegram(chat):
 
 
 @pytest.fixture
-def stored(sqlite_url):
+def stored(database_url):
     def stored(column):
         with engine.connect() as connection:
             return connection.scalars(sa.select(column).order_by(column.table.c.id)).all()
 
-    engine = sa.create_engine(sqlite_url)
+    engine = sa.create_engine(database_url)
     yield stored
     engine.dispose()
 
