@@ -1,10 +1,12 @@
 """The `likelier serve` processes: starting, killing, weighing, and telling their calls apart."""
 
+import asyncio
 import os
 import re
 import socket
 import subprocess
 import sys
+import threading
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -46,6 +48,7 @@ class Processes:
         self._folder = folder
         self._children = {}  # of each life, as last seen
         self._senders = WeakKeyDictionary()
+        self._looking, self._looked_at, self._owners = threading.Lock(), 0, {}
 
     def __enter__(self):
         return self
@@ -85,7 +88,7 @@ class Processes:
         process.wait()
         slot.process = None
 
-    def sender_of(self, request):
+    async def sender_of(self, request):
         """Return the life that made a request.
 
         A response URL has no `CALLER`, so there the connection tells, which is slow to look up.
@@ -93,23 +96,25 @@ class Processes:
         transport = request.transport
         if named := re.match(r"/from/(\d+)/", request.path):
             life = self._record.lives[int(named[1]) - 1]
-            if transport is not None:
-                self._senders[transport] = life
-            return life
-        if transport is None:
-            return self._just_killed()
-        if transport not in self._senders:
+        elif transport is None:
+            life = None
+        elif (life := self._senders.get(transport)) is None:
             port = (transport.get_extra_info("peername") or (None, None))[1]
-            self._senders[transport] = self._owner(port) or self._just_killed()
-        return self._senders[transport]
+            life = await asyncio.to_thread(self._owner, port, time.monotonic())
+        if life and transport is not None:
+            self._senders[transport] = life
+        return life or self._just_killed()
 
-    def _owner(self, port):
-        for slot in self.slots:
-            life, process = slot.life, slot.process
-            with suppress(psutil.Error, OSError):
-                if process and any(c.laddr.port == port for c in process.net_connections("tcp4")):
-                    return life
-        return None
+    def _owner(self, port, asked_at):
+        """A burst of new connections shares one look, or the test server would fall behind."""
+        with self._looking:
+            if self._looked_at < asked_at:
+                self._looked_at, self._owners = time.monotonic(), {}
+                for life, process in [(slot.life, slot.process) for slot in self.slots]:
+                    with suppress(psutil.Error, OSError):
+                        connections = process.net_connections("tcp4") if process else ()
+                        self._owners |= {each.laddr.port: life for each in connections}
+            return self._owners.get(port)
 
     def _just_killed(self):
         since = time.monotonic() - _LAST_WORDS_SECONDS

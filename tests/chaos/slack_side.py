@@ -19,6 +19,7 @@ _POSTS = ("chat.postMessage", "chat.postEphemeral", "response_url", "files.compl
 _EVENT_PAUSES = (0, 3, 15)
 # After this long the bot acknowledges a press whether or not it is saved, and claims no save.
 _PROVISIONAL_SECONDS = 2
+_AT_ONCE = 8
 
 
 class SlackSide(Slack):
@@ -33,13 +34,16 @@ class SlackSide(Slack):
         self._links_cut = 0
         self._by_url = {}
         self._under_way = set()
+        self._unanswered = set()
         super().__init__(manifest(url=PUBLIC_URL if http else None))
         self._api._blocks = _OncePerShape(self._api._blocks)
         self.state.show = self._watched(self.state.show)
 
     @property
     def reachable(self):
-        """People hold back while nothing serves, or a slow start would use up the commands."""
+        """Slack keeps nothing, so people hold back, or a slow machine would waste the commands."""
+        if len(self._unanswered) >= _AT_ONCE:
+            return False
         return bool(self.sockets) if self.socket_mode else self.is_served()
 
     def add_team(self, size):
@@ -80,6 +84,7 @@ class SlackSide(Slack):
         address = payload.get("response_url", "")
         self._by_url[address.rpartition("/")[2]] = command
         self._under_way.add(command)
+        self._unanswered.add(command)
         trying = self._keep_trying(command, self.apis[team], kind, payload, url)
         return asyncio.run_coroutine_threadsafe(trying, self._loop)
 
@@ -95,6 +100,7 @@ class SlackSide(Slack):
             return ack.status == 200
 
         taken = await once()
+        self._unanswered.remove(command)
         for pause in _EVENT_PAUSES if kind == "events_api" else ():
             if not taken:
                 await asyncio.sleep(pause)
@@ -116,7 +122,7 @@ class SlackSide(Slack):
 
     async def _spoiled(self, request, where, args):
         about = self._by_url.get(request.match_info.get("key"))
-        sender = None if where in ("link", "upload") else self._sender_of(request)
+        sender = None if where in ("link", "upload") else await self._sender_of(request)
         current_call.set(_Reply(sender, about=about))
         return await super()._spoiled(request, where, args)
 

@@ -68,7 +68,7 @@ class TelegramSide(Server):
         """The run's own checks take the place of a test's."""
 
     async def _answer(self, request):
-        current_call.set(Call(self._sender_of(request)))
+        current_call.set(Call(await self._sender_of(request)))
         return await super()._answer(request)
 
     def _method_in(self, path):
