@@ -67,6 +67,8 @@ class Attempt:
     incoming: Incoming
     way: Way
     post_checks: Mapping[int, str | None]
+    # Another process may be given this same message, and only a stored reply is sent once.
+    shared: bool = False
     admitted: Arrival | None = None
     said: Said | None = None
 
@@ -136,6 +138,8 @@ class Attempt:
         self, ctx: Context, replies: Sequence[Reply | Form], before: Conversation, command: str
     ) -> Handled:
         try:
+            if self.shared and self.way is not Way.WRITE and self.incoming.via is not Via.HOME:
+                raise NeedsToWrite
             handled = hand_over(ctx, replies, before, stored=self.way is Way.WRITE)
         except NeedsToWrite:
             # Only the handing over is done again, so a long read never holds the write lock.

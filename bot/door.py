@@ -22,7 +22,7 @@ class Door:
         """Say whether this is another bot's command, or a delivery that was just handled.
 
         The receipt in the database is what keeps a repeat from changing anything. This only
-        spares a person a second reply to a read or a refusal, which leave no receipt.
+        spares a person a second reply to a read or a refusal, whose receipt may come late or never.
         """
         if not incoming.addressed and split_command(incoming.text).name not in DECLARED:
             return True

@@ -3,6 +3,7 @@
 import logging
 import re
 import secrets
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 
@@ -74,6 +75,13 @@ class Router:
         if incoming.anonymous or not self._door.allows(incoming):
             return Handled(incoming)
         return await Turn(self._runner, incoming).warn_of_exposure()
+
+    async def note_answered(self, handled: Handled) -> None:
+        """Keep the key of a read whose reply has gone, so that a restart does not answer again."""
+        if any(each.place and each.outbox_id is None for each in handled.parcels):
+            key, at = handled.incoming.key, handled.incoming.at
+            with suppress(UnavailableError):
+                await self._runner.write(at, lambda work: work.tx.conversations.receive(key, at))
 
     async def note(self, event: Event, at: datetime) -> None:
         await self._runner.write(at, lambda work: arrival.note(work, event))

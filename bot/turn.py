@@ -27,7 +27,9 @@ class Turn:
         self._runner = runner
         self._incoming = incoming
         self._post_checks: dict[int, str | None] = {}
-        self._attempt = Attempt(incoming, self._likely_way(), self._post_checks)
+        self._attempt = Attempt(
+            incoming, self._likely_way(), self._post_checks, runner.store.is_shared
+        )
 
     async def take(self) -> Handled:
         """Trying again settles an unknown commit: the delivery key shows if it happened."""
@@ -81,6 +83,12 @@ class Turn:
                 self._attempt = replace(self._attempt, admitted=await self._admit())
             except Redirect as redirect:
                 self._attempt = replace(self._attempt, way=redirect.way, said=redirect.said)
+            except UnavailableError as error:
+                attempt = self._attempt
+                if isinstance(error, UnsureError) or not (attempt.shared and attempt.said):
+                    raise
+                # A full disk need not keep a read from being answered.
+                self._attempt = replace(attempt, way=Way.READ, shared=False)
         raise RuntimeError("a message could not settle on one meaning")
 
     async def _run(self, attempt: Attempt) -> Handled:

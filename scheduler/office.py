@@ -81,6 +81,7 @@ class Office:
         await (
             asyncio.gather(sending, self._cover(handled.incoming)) if handled.exposed else sending
         )
+        await self._router.note_answered(handled)
         self.wake()
 
     async def note(self, event: Event) -> None:

@@ -106,6 +106,11 @@ class Store:
             self.close()
             raise
 
+    @property
+    def is_shared(self) -> bool:
+        """Whether several servers may be using it, and so its writers have no one lock."""
+        return not self._sqlite
+
     def read(self, work: Callable[[Transaction], T]) -> T:
         """Run `work` on one consistent view of the data, taking no write lock."""
         with self._begin(writes=False) as connection:

@@ -5,7 +5,7 @@ from functools import wraps
 
 import pytest
 
-from bot.messages import Address, Reachable
+from bot.messages import Address, Incoming, Reachable, Sender
 from bot.ports import PassingError, Traits
 from bot.store.outbox import LEASE, Letter
 from scheduler import patience
@@ -40,13 +40,33 @@ def scene(test):
 
 
 @scene
-async def test_a_fresh_reply_costs_one_write_and_the_reply_to_a_read_nothing(post):
-    for command, cost in (("/answer 1 60", ["write"]), ("/whoami", [])):
+async def test_a_fresh_reply_costs_one_write(post):
+    for command in ("/answer 1 60", "/whoami"):
         handled = await post.handle(post.first, command)
         post.first.store.transactions.clear()
         await post.first.deliver(handled)
-        assert post.first.store.transactions == cost
+        assert post.first.store.transactions == ["write"]
     assert post.heard() == ["Recorded 60", "You are ana"]
+
+
+@pytest.mark.parametrize("text", ["/whoami", "/answer 1 170"])
+@scene
+async def test_a_read_or_a_refusal_is_not_answered_again_by_the_next_process(post, text):
+    handled = await post.handle(post.first, text)
+    await post.first.deliver(handled)
+    await post.second.deliver(await post.second.handle(handled.incoming))
+    assert len(post.heard()) == 1
+
+
+@pytest.mark.postgres
+@scene
+async def test_a_read_that_reaches_two_processes_at_once_is_answered_once(post):
+    incoming = Incoming("twice", Sender("terminal", "", "ana", "ana"), None, post.now, "/whoami")
+    offices = (post.first, post.second)
+    results = await asyncio.gather(*(office.handle(incoming) for office in offices))
+    for office, handled in zip(offices, results, strict=True):
+        await office.deliver(handled)
+    assert post.heard() == ["You are ana"]
 
 
 @scene
@@ -185,6 +205,7 @@ async def test_a_reply_that_is_tried_again_goes_before_the_backlog(post):
 
     office = post.open(at_once=1)
     waiting = await post.handle(office, "/whoami", "bo")
+    await office.deliver(waiting)
     (parcel,) = waiting.parcels
     letter = Letter("terminal", None, int(parcel.place[1:]), parcel.message.reply, post.now + LEASE)
     office.store.write(lambda tx: tx.outbox.add(letter, post.now))
