@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -21,6 +22,7 @@ KINDS = {
     "ladder": Kind.CHOICE,
     "who": Kind.CHOICE,
 }
+_parsing = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -79,8 +81,14 @@ def parse(document: dict[str, Any]) -> Bank:
     return Bank(tuple(found), values)
 
 
-@cache
 def _bank() -> Bank:
+    # `cache` alone would let every thread that asks meanwhile parse a copy of its own.
+    with _parsing:
+        return _parsed()
+
+
+@cache
+def _parsed() -> Bank:
     return parse(json.loads(FILE.read_bytes()))
 
 

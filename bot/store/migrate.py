@@ -40,7 +40,8 @@ def revisions() -> tuple[str, ...]:
 def revision_of(connection: sa.Connection) -> str | None:
     if not sa.inspect(connection).has_table(_VERSION.name):
         return None
-    return connection.scalar(sa.select(_VERSION.c.version_num))
+    found: str | None = connection.scalar(sa.select(_VERSION.c.version_num))
+    return found
 
 
 def refuse_newer(found: str | None) -> None:
