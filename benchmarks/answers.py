@@ -13,48 +13,59 @@ from domain.questions import Reference
 
 PEOPLE = 200
 QUESTIONS = 10  # and one more, on which the bot meets everybody before the clock starts
-IN_FLIGHT = 32
+IN_FLIGHT = 100
 ROUNDS = 3
 
 
-def _answer_all(stage: Stage, questions: range) -> list[str]:
-    """Keep the bot busy until everyone has answered those questions. Return the replies."""
-    before, sent = len(stage.replies), 0
+class _Tally:
+    """Counts the replies that hold some words, since newcomers are also greeted."""
+
+    def __init__(self, stage: Stage, words: str) -> None:
+        self._stage, self._words = stage, words
+        self._read = self._replies = self.sent = 0
+
+    def waiting(self) -> int:
+        fresh = self._stage.replies[self._read :]
+        self._read += len(fresh)
+        self._replies += sum(self._words in each for each in fresh)
+        return self.sent - self._replies
+
+
+def _answer_all(stage: Stage, tally: _Tally, questions: range) -> None:
+    """Keep the bot busy until everyone's answers to those questions have had their replies."""
     for question in questions:
         for person in range(PEOPLE):
-            if sent - (len(stage.replies) - before) >= IN_FLIGHT:
-                until(lambda sent=sent: sent - (len(stage.replies) - before) < IN_FLIGHT)
+            until(lambda: tally.waiting() < IN_FLIGHT)
             stage.say(person, f"/answer {stage.number(person, question)} {person % 98 + 1}")
-            sent += 1
-    until(lambda: len(stage.replies) - before >= sent)
-    return stage.replies[before:]
+            tally.sent += 1
+    until(lambda: not tally.waiting())
 
 
-def _timed(stage: Stage, pid: int) -> tuple[float, float, list[str]]:
-    """Return commands a second, the bot's CPU milliseconds for each, and its replies."""
-    _answer_all(stage, range(1))
-    time.sleep(1)  # for the greetings that follow first words
+def _timed(stage: Stage, pid: int, words: str) -> tuple[float, float]:
+    """Return commands a second, and the bot's CPU milliseconds for each."""
+    tally = _Tally(stage, words)
+    _answer_all(stage, tally, range(1))
+    time.sleep(1)  # for the greetings
     cpu, began = sum(psutil.Process(pid).cpu_times()[:2]), time.perf_counter()
-    replies = _answer_all(stage, range(1, QUESTIONS + 1))
+    _answer_all(stage, tally, range(1, QUESTIONS + 1))
     seconds, cpu = time.perf_counter() - began, sum(psutil.Process(pid).cpu_times()[:2]) - cpu
-    return PEOPLE * QUESTIONS / seconds, 1000 * cpu / (PEOPLE * QUESTIONS), replies
+    return PEOPLE * QUESTIONS / seconds, 1000 * cpu / (PEOPLE * QUESTIONS)
 
 
 def _echo(name: str) -> tuple[float, float]:
     with STAGES[name](PEOPLE) as stage, running(stage, "benchmarks.echo", stage.platform) as bot:
-        return _timed(stage, bot.pid)[:2]
+        return _timed(stage, bot.pid, "")
 
 
 def _likelier(name: str) -> tuple[float, float]:
     with STAGES[name](PEOPLE) as stage, database() as url:
         with running(stage, "benchmarks.unpaced", url=url) as bot:
             stage.ask(QUESTIONS + 1)
-            rate, cpu, replies = _timed(stage, bot.pid)
+            figures = _timed(stage, bot.pid, "Recorded")
         numbers = {stage.number(n, q) for n in range(PEOPLE) for q in range(1, QUESTIONS + 1)}
-        confirmed, stored = sum("Recorded" in each for each in replies), _stored(url, numbers)
-        if not confirmed == stored == PEOPLE * QUESTIONS:
-            raise RuntimeError(f"{confirmed} answers were confirmed, and {stored} stored")
-    return rate, cpu
+        if (stored := _stored(url, numbers)) != PEOPLE * QUESTIONS:
+            raise RuntimeError(f"{PEOPLE * QUESTIONS} answers were confirmed, but {stored} stored")
+    return figures
 
 
 def _stored(url: str, numbers: set[int]) -> int:
