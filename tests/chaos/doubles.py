@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from tests.chaos.record import Shown
 
-DROP, KILL, REDELIVERY = "drop after sending", "kill after sending", "read delivered again"
-CAUSES = (DROP, KILL, REDELIVERY)
+DROP, KILL = "drop after sending", "kill after sending"
+CAUSES = (DROP, KILL)
 RECORDING_SECONDS = 2  # it should take milliseconds
 QUICK_START_SECONDS = 10
 
@@ -25,20 +25,14 @@ def doubles_in(record):
     for shown in record.shown:
         copies[shown.subject].append(shown)
         last_words[shown.sender, _queue(shown)] = shown
-    reads = {each.subject: each for each in record.commands if not each.writes}
-    reads |= {("chart", each.person): each for each in record.commands if each.draws}
     found = []
-    for subject, shown in copies.items():
-        spare_deliveries = reads[subject].deliveries - 1 if subject in reads else 0
+    for shown in copies.values():
         for first, again in pairwise(shown):
             cause, followed = None, last_words[first.sender, _queue(first)] is not first
             if first.dropped:
                 cause = DROP
             elif _killed(record, first, again, followed=followed):
                 cause = KILL
-            elif spare_deliveries > 0 and again.sender is not first.sender:
-                # A read stores nothing, so only the process that answered it can know that it did.
-                cause, spare_deliveries = REDELIVERY, spare_deliveries - 1
             found.append(Double(first, again, cause))
     return found
 

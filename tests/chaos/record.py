@@ -16,7 +16,6 @@ class Command:
     text: str = ""
     values: tuple = ()
     button: bool = False
-    draws: bool = False  # a chart
     deliveries: int = 0
     acknowledged: bool = False  # to the platform, and not with "Working…"
     refused: bool = False  # the person was told that it was not saved

@@ -133,7 +133,6 @@ class Team:
         if not self._first(command.subject):
             return None
         self._used.add(("chart", person))
-        command.draws = True
         return command
 
     def _first(self, subject):

@@ -127,8 +127,7 @@ class TelegramSide(Server):
 
     async def _post_update(self, url, update):
         status = await super()._post_update(url, update)
-        # A 503 is the bot's own word that it has not taken the update, and excuses no double.
-        self._commands[update["update_id"]].deliveries += status != 503
+        self._commands[update["update_id"]].deliveries += 1
         if status == 200:
             with self.changed:
                 self._confirm(update)

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from tests.chaos import checks
-from tests.chaos.doubles import DROP, KILL, REDELIVERY, doubles_in
+from tests.chaos.doubles import DROP, KILL, doubles_in
 from tests.chaos.faults import Call, Faults
 from tests.chaos.reading import Reader
 from tests.chaos.record import Command, Life, Record, Row, Shown
@@ -145,16 +145,11 @@ def test_a_kill_does_not_explain_a_message_that_another_followed(record):
     assert again(record, NOTICE) == [None]
 
 
-@pytest.mark.parametrize(
-    ("subject", "deliveries", "by", "cause"),
-    [(LIST, 2, 1, REDELIVERY), (LIST, 1, 1, None), (LIST, 2, 0, None), (ANSWER, 2, 1, None)],
-)
-def test_a_redelivery_explains_only_a_read_that_another_process_took(
-    record, subject, deliveries, by, cause
-):
+@pytest.mark.parametrize("subject", [LIST, ANSWER])
+def test_a_redelivery_explains_nothing(record, subject):
     for command in record.commands:
-        command.deliveries = deliveries
-    assert again(record, subject, by=by) == [cause]
+        command.deliveries = 2
+    assert again(record, subject) == [None]
 
 
 @pytest.mark.parametrize("logged", ["open-sesame", "whim1", "/answer #7 70%", "[123456789.0, 2]"])
