@@ -90,10 +90,10 @@ def connected(url):
         yield connection
 
 
-def everything_in(url):
+def everything_in(url, but=()):
     """Every row of every table, as text."""
     with connected(url) as connection:
-        names = sa.inspect(connection).get_table_names()
+        names = [name for name in sa.inspect(connection).get_table_names() if name not in but]
         rows = [connection.exec_driver_sql(f'SELECT * FROM "{name}"').all() for name in names]
     return "\n".join(repr(tuple(row)) for table in rows for row in table)
 

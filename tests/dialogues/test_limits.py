@@ -19,6 +19,8 @@ from tests.telegram.driver import TelegramDriver
 
 MB = 1024 * 1024
 
+DELIVERY = ("receipt", "outbox")  # these note that the refusal itself was sent
+
 
 def text(length):
     """An emoji is one character, though it takes four bytes and two UTF-16 units."""
@@ -65,11 +67,11 @@ def padded(length):
 )
 def test_what_is_typed(chat, database_url, typed, bound, named):
     chat.play("ana> /ask Will it rain?\nana> /ask How many?")
-    before = everything_in(database_url)
+    before = everything_in(database_url, but=DELIVERY)
     [refusal] = chat.say("ana", typed(bound + 1))
     assert not chat.driver.shown[-1].reply.ok
     assert named in refusal.text
-    assert everything_in(database_url) == before
+    assert everything_in(database_url, but=DELIVERY) == before
     chat.say("ana", typed(bound))
     assert chat.driver.shown[-1].reply.ok, chat.last[-1].text
 
@@ -156,10 +158,10 @@ def test_a_refusal_in_a_channel_names_its_id_too(database_url):
 @pytest.mark.parametrize("driver", [TelegramDriver, SlackDriver])
 def test_on_each_platform_a_stranger_is_turned_away_and_leaves_nothing(driver, database_url):
     policy = Settings(_env_file=None, allow="terminal:raj").policy
-    before = everything_in(database_url)
+    before = everything_in(database_url, but=DELIVERY)
     with chatting(database_url, driver, painter=ChartsAsData(), policy=policy) as chat:
         [refusal] = chat.say("raj", "/ask Will it rain?")
-    assert everything_in(database_url) == before
+    assert everything_in(database_url, but=DELIVERY) == before
     named = re.fullmatch(r"This bot is private\. Its operator can let in (\S+)\.", refusal.text)[1]
     policy = Settings(_env_file=None, allow=f"terminal:bo, {named.upper()}", rate_limit=2).policy
     with chatting(database_url, driver, painter=ChartsAsData(), policy=policy) as chat:
