@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 CONNECT_SECONDS = 4.0  # less than the library waits before it tries the same URL again
 WATCH_SECONDS = 0.25
 STEADY_SECONDS = 30.0
-LONGEST_PAUSE = 30.0
+FIRST_PAUSE, LONGEST_PAUSE = 0.05, 30.0
 
 
 class _Connection(SocketModeClient):
@@ -52,6 +52,7 @@ class SocketMode:
         self._api = api
         self._receiver = receiver
         self._url: str | None = None
+        self._has_heard = False
         self._open: set[_Connection] = set()
         self._retiring: set[asyncio.Task[None]] = set()
 
@@ -64,15 +65,16 @@ class SocketMode:
     async def run(self) -> None:
         failures = 0
         while True:
-            began, asked = time.monotonic(), 0.0
+            began, asked, self._has_heard = time.monotonic(), 0.0, False
             try:
                 await self._listen()
             except PassingError as error:
                 log.warning("Could not connect to Slack (%s). Trying again.", error)
                 asked = error.retry_after or 0
-            # A connection that ends at once counts as a failure, or we would spin.
-            failures = 0 if time.monotonic() - began > STEADY_SECONDS else min(failures + 1, 10)
-            await asyncio.sleep(max(asked, min(0.05 * (2**failures - 1), LONGEST_PAUSE)))
+            # One that ends at once with nothing heard counts as a failure, or we would spin.
+            worked = self._has_heard or time.monotonic() - began > STEADY_SECONDS
+            failures = 0 if worked else min(failures + 1, 10)
+            await asyncio.sleep(max(asked, min(FIRST_PAUSE * (2**failures - 1), LONGEST_PAUSE)))
 
     async def close(self) -> None:
         for task in self._retiring:
@@ -113,6 +115,7 @@ class SocketMode:
     async def _receive(
         self, client: AsyncBaseSocketModeClient, envelope: SocketModeRequest
     ) -> None:
+        self._has_heard = True
         request = AsyncBoltRequest(mode="socket_mode", body=envelope.payload)
         async with self._receiver.receive(request) as response:
             try:

@@ -242,6 +242,16 @@ def test_a_dropped_socket_is_opened_again_through_further_faults(slack, app, ana
     wait_for(lambda: len(app.desk.delivered) == 2)
 
 
+def test_a_socket_that_was_working_is_opened_again_at_once(slack, app, ana, monkeypatch):
+    # Any back-off at all would outlast the test server's patience.
+    monkeypatch.setattr("adapters.slack.socket_mode.FIRST_PAUSE", 10 * WAIT_SECONDS)
+    monkeypatch.setattr("adapters.slack.socket_mode.LONGEST_PAUSE", 10 * WAIT_SECONDS)
+    slack.write(ana, "70")
+    slack.drop_socket()
+    slack.write(ana, "80")
+    wait_for(lambda: len(app.desk.delivered) == 2)
+
+
 def test_a_revoked_app_token_ends_the_run(slack, app):
     wait_for(lambda: slack.sockets)
     slack.state.revoked.add(APP_TOKEN)
