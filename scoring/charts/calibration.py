@@ -17,7 +17,7 @@ _FULL_SIZE_COUNT = 20  # below this, even the fullest bin gets a smaller dot
 
 def draw(data: Mapping[str, Any]) -> bytes:
     with drawing:
-        return _sheet(data["fit"] is not None).draw(data)
+        return _sheet().draw(data)
 
 
 def dot_sizes(counts: Floats, fullest: float) -> Floats:
@@ -28,7 +28,7 @@ def dot_sizes(counts: Floats, fullest: float) -> Floats:
 class _Calibration(Sheet):
     """A figure whose fixed parts, which take most of the time, are drawn once."""
 
-    def __init__(self, with_fit: bool) -> None:
+    def __init__(self) -> None:
         super().__init__((0.185, 0.115, 0.77, 0.77 * WIDTH / HEIGHT))
         axes = self.axes
         ticks = np.linspace(0, 1, 6)
@@ -44,10 +44,12 @@ class _Calibration(Sheet):
         (self.curve,) = axes.plot([], [], color=MAROON, lw=1.3, animated=True)
         self.dots = axes.scatter([], [], color=MAROON, edgecolors="white", animated=True)
         answers = Line2D([], [], color=MAROON, lw=1.3, marker="o", ms=8)
-        fit = {"Fitted line": self.line} if with_fit else {}
-        self.legend({"Answers": answers, **fit, "Perfect": ideal})
-        self.canvas.draw()
-        self.background = self.canvas.copy_from_bbox(self.figure.bbox)
+        self.backgrounds = {}  # by whether there is a fitted line
+        for fit in ({}, {"Fitted line": self.line}):
+            self.legend({"Answers": answers, **fit, "Perfect": ideal})
+            self.canvas.draw()
+            self.backgrounds[bool(fit)] = self.canvas.copy_from_bbox(self.figure.bbox)
+            self.figure.legends.clear()
 
     def draw(self, data: Mapping[str, Any]) -> bytes:
         rows = [(each["assigned"], each["correct"], each["count"]) for each in data["bins"]]
@@ -55,15 +57,16 @@ class _Calibration(Sheet):
         self.curve.set_data(assigned, correct)
         self.dots.set_offsets(np.column_stack([assigned, correct]))
         self.dots.set_sizes(dot_sizes(counts, counts.max(initial=0)))
+        self.line.set_visible(data["fit"] is not None)
         if fit := data["fit"]:
             self.line.set_data([0, 1], [fit["intercept"], fit["intercept"] + fit["slope"]])
 
-        self.canvas.restore_region(self.background)
+        self.canvas.restore_region(self.backgrounds[bool(fit)])
         for artist in (self.line, self.curve, self.dots):
             artist.draw(self.canvas.get_renderer())
         return self.png(data["title"], data["subtitle"], untitled="Calibration")
 
 
 @cache
-def _sheet(with_fit: bool) -> _Calibration:
-    return _Calibration(with_fit)
+def _sheet() -> _Calibration:
+    return _Calibration()
