@@ -24,6 +24,7 @@ from domain import limits
 log = logging.getLogger(__name__)
 
 NOT_SAVED = "I can't use my database just now, so that was not saved. Please try again shortly."
+UNCHECKED = "I can't reach my database, so I can't tell whether that is stored. Press again soon."
 UNSURE = (
     "I lost my database in the middle of saving that, so I can't tell whether it was stored. "
     "Please check in a minute, and send it again if it is missing."
@@ -60,7 +61,7 @@ class Router:
             return self._fail(incoming, UNSURE)
         except UnavailableError as error:
             self._log_outage(error, incoming.at)
-            return self._fail(incoming, NOT_SAVED)
+            return self._fail(incoming, UNCHECKED if await self._in_doubt(incoming) else NOT_SAVED)
         except Exception:
             reference = secrets.token_hex(4)
             log.exception("Fault %s", reference)
@@ -101,6 +102,23 @@ class Router:
         )
         return self._in_place(incoming, refusal, fitted.buttons)
 
+    async def _in_doubt(self, incoming: Incoming) -> bool:
+        """Whether a process that died may have saved this, with no reply left to say so.
+
+        Any other reply is in the outbox, and will put a wrong "not saved" right.
+        """
+        if not self._by_popup(incoming):
+            return False
+        with suppress(UnavailableError):
+            return await self._runner.read(
+                incoming.at, lambda work: work.tx.conversations.has_received(incoming.key)
+            )
+        return True
+
+    def _by_popup(self, incoming: Incoming) -> bool:
+        whispers = self._runner.platforms[incoming.sender.platform].traits.whispers
+        return incoming.channel is not None and not whispers and incoming.via is Via.BUTTON
+
     def _fail(self, incoming: Incoming, news: str) -> Handled:
         self._door.forget(incoming)  # if it is delivered again, it deserves another try
         return replace(self._in_place(incoming, news), failed=True)
@@ -119,9 +137,9 @@ class Router:
             return Handled(incoming, home=(reply,))
         if errors := form_errors(incoming, None, text):
             return Handled(incoming, errors=errors)
-        whispers = self._runner.platforms[sender.platform].traits.whispers
-        if channel and not whispers and incoming.via is Via.BUTTON:
+        if self._by_popup(incoming):
             return Handled(incoming, popup=text)
+        whispers = self._runner.platforms[sender.platform].traits.whispers
         to = Address(
             platform=sender.platform,
             tenant=sender.tenant,

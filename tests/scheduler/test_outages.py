@@ -5,7 +5,7 @@ from functools import wraps
 
 import pytest
 
-from bot.messages import Address, Incoming, Reachable, Sender
+from bot.messages import Address, Channel, Incoming, Reachable, Sender, Via
 from bot.ports import PassingError, Traits
 from bot.store.outbox import LEASE, Letter
 from scheduler import patience
@@ -163,6 +163,16 @@ async def test_not_saved_gets_through_the_platforms_faults(post, state, monkeypa
     await post.say(post.first, "/answer 1 60")
     (refusal,) = post.wire.sent["ana"][1:]
     assert "not saved" in refusal
+
+
+@pytest.mark.parametrize(("state", "told"), [("down", "can't tell"), ("full", "not saved")])
+@scene
+async def test_a_pop_up_says_not_saved_only_if_no_earlier_delivery_saved_it(post, state, told):
+    post.wire.traits = Traits(whispers=False)
+    post.first.store.state = state
+    sender, group = Sender("terminal", "", "ana", "ana"), Channel("terminal", "", "team")
+    press = Incoming("press", sender, group, post.now, "/answer 1 70", Via.BUTTON)
+    assert told in (await post.first.handle(press)).popup
 
 
 @scene
