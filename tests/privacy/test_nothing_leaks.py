@@ -15,7 +15,15 @@ from tests.privacy.world import LIKE_SLACK, LIKE_TELEGRAM, World
 from tests.scripted import scripted_ai
 
 # Ana's answers, as text and as a chart's data; her own questions; and Dan's proposed outcome.
-HIDDEN = (r"\b83%", r"\b0\.83\b", r"\b7,?771\b", "barometer", "resign", r"\b6,?161\b", "rumour")
+HIDDEN = (
+    r"\b83%",
+    r"\b0\.83\b",
+    r"\b7,?771\b",
+    "barometer",
+    "abdicate",
+    r"\b6,?161\b",
+    "scuttlebutt",
+)
 # The AI's answers, and the evidence that Ana pasted for it.
 HIDDEN += (r"\b37%|\b0\.37\b", r"\b8,?882\b", "seaweed", "tip-off")
 # What the private channel holds, hidden or not.
@@ -43,7 +51,7 @@ ANSWERS = ("answer", "p", "sure", "answered", "fill", "picked")
 
 def think(request):
     """Its telltale figures are only for those of Ana's questions that stay unresolved."""
-    hers = re.search("Zanzibar sign|in Zanzibar|Initech|resign", request.prompt)
+    hers = re.search("Zanzibar sign|in Zanzibar|Initech|abdicate", request.prompt)
     turned = re.search("is No|NOT", request.prompt)
     percent = (63 if turned else 37) if hers else 50
     evidence = re.search(r"Evidence E1.*?: (.*)", request.prompt)
@@ -84,7 +92,9 @@ def scene(request, database_url, ai):
     rig.stop()
     assert not rig.faults.texts, rig.faults.texts[0]
     # No person's answer and no training question goes to the model either.
-    assert not re.search(r"83%|barometer|rumour|7771|6161|4242|almanac|How big", ai.model.heard)
+    assert not re.search(
+        r"83%|barometer|scuttlebutt|7771|6161|4242|almanac|How big", ai.model.heard
+    )
 
 
 def set_up(world, rig, hide):
@@ -100,7 +110,7 @@ def set_up(world, rig, hide):
         ("ana", f"/ask How many in Zanzibar? hide:{hide}", "secrets"),
         ("ana", "/ask Did Zanzibar reply?", "secrets"),
         ("ana", "/ask How big is Zanzibar? truth:4242 source:almanac in:secrets", None),
-        ("ana", "/ask Will I resign? 83%", None),
+        ("ana", "/ask Will I abdicate? 83%", None),
         ("ana", "/answer 1 83 because of the barometer", None),
         ("ana", "/answer 2 64 83 because of the barometer", None),
         ("ana", "/answer 3 7771 7771 7771", None),
@@ -110,7 +120,7 @@ def set_up(world, rig, hide):
         ("leaver", "/answer 4 20", "secrets"),
         ("ana", "/ai forecast 6", None),
         ("ana", "/ai resolve 1 There was a tip-off.", None),
-        ("dan", "/resolve 1 yes because of a rumour", None),
+        ("dan", "/resolve 1 yes because of scuttlebutt", None),
     ]:
         world.send(rig, person, text, channel)
     world.members["secrets"].remove("leaver")
