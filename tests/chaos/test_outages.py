@@ -65,7 +65,7 @@ class Channel:
         return confirmation()
 
 
-def ride_out(stage, record, outage):
+def ride_out(stage, record, outage, *, readable=True):
     channels = [Channel(record, side) for side in (stage.telegram, stage.slack)]
     everywhere = list(itertools.product(channels, WAYS))
     for channel, way in everywhere:
@@ -76,7 +76,10 @@ def ride_out(stage, record, outage):
         turned_away = [(channel, channel.answer(way)) for channel, way in everywhere]
         for channel, command in turned_away:
             assert channel.reply_to(command) is None
-            assert command.refused, command.subject
+            # A pop-up has no stored reply to put it right, so it claims only what can be checked.
+            unchecked = not readable and command.button and channel is channels[0]
+            told = (command.refused, command.in_doubt)
+            assert told == (not unchecked, unchecked), command.subject
         wait_for(lambda: all(command.over_at for _, command in turned_away), "confirmations")
 
     for channel, way in everywhere:
@@ -116,5 +119,5 @@ def test_an_unreachable_postgresql(tmp_path):
             yield
             stage.postgres.start()
 
-        ride_out(stage, record, stopped)
+        ride_out(stage, record, stopped, readable=False)
     assert checks.breaches(record) == []
