@@ -1,5 +1,7 @@
 """How long /answer waits for its acknowledgement while other people ask for their scores."""
 
+import gc
+import os
 import random
 import time
 from contextlib import closing
@@ -68,11 +70,16 @@ class _Crowd:
     def send(self, commands: int, *, scoring: bool) -> list[float]:
         """Send on a fixed schedule, whatever the bot does. Return the answers' waits."""
         waits: list[float] = []
+        # Neither this process's collector nor the disk's backlog is the bot's doing.
+        gc.collect()
+        gc.disable()
+        os.sync()
         began = time.perf_counter()
         for n in range(commands):
             time.sleep(max(0, began + n / RATE - time.perf_counter()))
             self.score() if scoring and n % SCORE_EVERY == 0 else self.answer(waits)
         self.settle()
+        gc.enable()
         return waits
 
 
