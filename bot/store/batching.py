@@ -1,5 +1,6 @@
 """Lets writes that wait for SQLite's one writer share a commit, and so one wait for the disk."""
 
+import asyncio
 import time
 from collections import deque
 from collections.abc import Callable
@@ -12,17 +13,20 @@ import sqlalchemy as sa
 from sqlalchemy.exc import OperationalError
 
 from bot.store.faults import UnavailableError, UnsureError
+from bot.store.pausing import paused, running_loop
 from bot.store.statements import forget, run_on_driver
 
 T = TypeVar("T")
 # The first write of a batch waits for the rest, so none is begun after this long.
 BATCH_SECONDS = 0.02
+PAUSE_SECONDS = 0.03  # a batch, and time for its last write to end
 
 
 @dataclass
 class _Write:
     work: Callable[[sa.Connection], Any]
     future: Future[Any] = field(default_factory=Future)
+    loop: asyncio.AbstractEventLoop | None = field(default_factory=running_loop)
     result: Any = None
     error: BaseException | None = None
 
@@ -48,7 +52,11 @@ class Batches:
         while first := self._next():
             batch, begun = [first], False
             try:
-                with self._begin() as connection:
+                # The loop runs on while a lock or the disk is waited for, and beside a lone write.
+                with (
+                    self._begin() as connection,
+                    paused(first.loop if self._waiting else None, PAUSE_SECONDS),
+                ):
                     begun, until = True, time.monotonic() + BATCH_SECONDS
                     _try(connection, first)
                     while time.monotonic() < until and (write := self._next()):

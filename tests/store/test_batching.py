@@ -1,5 +1,6 @@
 """Writes that share a commit must behave as if each had its own."""
 
+import asyncio
 import threading
 from contextlib import closing, contextmanager
 
@@ -98,3 +99,21 @@ def test_nothing_is_remembered_from_one_transaction_to_the_next(store):
     assert received(store, "a") == []
     store.write(receive("a"))
     assert received(store, "a") == ["a"]
+
+
+def test_writes_commit_while_the_loop_that_asked_for_them_is_stuck(store):
+    async def wait_without_yielding():
+        with one_batch(store):
+            writes = [store.write_soon(receive(key)) for key in "ab"]
+        return [each.result(30) for each in writes]
+
+    assert asyncio.run(wait_without_yielding()) == [True, True]
+
+
+def test_writes_commit_after_the_loop_that_asked_for_them_has_closed(store):
+    async def submit():
+        return [store.write_soon(receive(key)) for key in "ab"]
+
+    with one_batch(store):
+        writes = asyncio.run(submit())
+    assert [each.result(30) for each in writes] == [True, True]
