@@ -20,16 +20,17 @@ class Cache(Generic[T]):
         self._tasks: set[asyncio.Task[T]] = set()
 
     async def get(self, key: str, max_age: timedelta) -> T:
-        if key in self._known:
-            at, value = self._known[key]
-            if abs(self._clock() - at) <= max_age:
-                return value
+        if self.has(key, max_age):
+            return self._known[key][1]
         if key not in self._asking:
             task = self._asking[key] = asyncio.create_task(self._ask(key))
             self._tasks.add(task)
             task.add_done_callback(self._done)
         # A caller who gives up leaves the call running, for the others and for their own retry.
         return await asyncio.shield(self._asking[key])
+
+    def has(self, key: str, max_age: timedelta) -> bool:
+        return key in self._known and abs(self._clock() - self._known[key][0]) <= max_age
 
     def last(self, key: str) -> T | None:
         """The value, however old."""

@@ -124,8 +124,10 @@ class Exchange:
         if self._trouble and (self._slow or "command" not in self._body):
             await self._respond(self._trouble)
         if handled := self._handled:
-            delivery = [] if self._delivered else [self._deliver(handled)]
-            await asyncio.gather(self._show_home(handled), *delivery)
+            showing = [self._show_home(handled)] if self._changes_home(handled) else []
+            if not self._delivered:
+                showing.append(self._deliver(handled))
+            await (showing[0] if len(showing) == 1 else asyncio.gather(*showing))
 
     async def _commit(self, read: Read) -> None:
         wiring = self._wiring
@@ -176,10 +178,16 @@ class Exchange:
             log.warning("A form could not be opened (%s).", error)
             await self._tell(incoming, NOT_OPENED)
 
+    def _is_from_home(self, handled: Handled) -> bool:
+        return bool(self._opening and self._opening.home and not handled.errors)
+
+    def _changes_home(self, handled: Handled) -> bool:
+        return self._is_from_home(handled) or handled.incoming.via is Via.HOME
+
     async def _show_home(self, handled: Handled) -> None:
         wiring, workspace, incoming = self._wiring, self._workspace, handled.incoming
-        from_home = self._opening and self._opening.home and not handled.errors
-        if workspace is None or not (from_home or incoming.via is Via.HOME):
+        from_home = self._is_from_home(handled)
+        if workspace is None:
             return
         with _logged():
             # In turn, or an older drawing could land on a newer one.

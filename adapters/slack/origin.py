@@ -1,7 +1,7 @@
 """The adapter's notes on where something began. Another process, or release, may read them."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from bot.messages import Incoming
 
@@ -16,7 +16,7 @@ class Origin:
     ephemeral: str | None = None  # the pressed message, if only this person can see it
 
     def pack(self) -> str:
-        return json.dumps(asdict(self))
+        return json.dumps(vars(self))
 
     @classmethod
     def unpack(cls, note: str | None) -> "Origin | None":
@@ -43,7 +43,7 @@ class Opening:
         return cls(tenant, home, channel, name, incoming.thread, incoming.respond_to)
 
     def pack(self) -> str:
-        return json.dumps(asdict(self), ensure_ascii=False)
+        return json.dumps(vars(self), ensure_ascii=False)
 
     @classmethod
     def unpack(cls, note: str) -> "Opening":

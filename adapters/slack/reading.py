@@ -75,11 +75,8 @@ class Reading:
 
     async def command(self, body: Payload) -> Incoming:
         user, where = body["user_id"], body["channel_id"]
-        sender, channel, text, mentioned = await asyncio.gather(
-            self.workspace.sender(user),
-            self._channel(where, body.get("channel_name", "")),
-            self._typed(body.get("text", "")),
-            self._mentioned(body.get("text", "")),
+        sender, channel, text, mentioned = await self._said(
+            user, where, body.get("text", ""), body.get("channel_name", "")
         )
         if body["command"].lower() != f"/{self.umbrella}":
             text = f"{body['command']} {text}".rstrip()
@@ -204,12 +201,7 @@ class Reading:
         raw = message.get("text") or ""
         if not where.startswith("D") or re.match(mention, raw):
             raw = re.sub(mention, "", raw, count=1)
-        sender, channel, text, mentioned = await asyncio.gather(
-            self.workspace.sender(user),
-            self._channel(where),
-            self._typed(raw),
-            self._mentioned(raw),
-        )
+        sender, channel, text, mentioned = await self._said(user, where, raw)
         if channel is None:
             self.workspace.saw_direct(user, where)
         # A command copied from one of our messages keeps its code style and its umbrella.
@@ -250,6 +242,16 @@ class Reading:
         self.workspace.changed(where)
         return Channel(PLATFORM, self.workspace.bot.tenant, where)
 
+    async def _said(
+        self, user: str, where: str, raw: str, channel_name: str = ""
+    ) -> tuple[Sender, Channel | None, str, tuple[Sender, ...]]:
+        """Who, where, the text as typed, and whom it names."""
+        sender, channel = self.workspace.sender(user), self._channel(where, channel_name)
+        if "<" not in raw and self.workspace.knows(user, where):
+            # Nothing will be looked up, so nothing needs a task of its own.
+            return await sender, await channel, await self._typed(raw), ()
+        return await asyncio.gather(sender, channel, self._typed(raw), self._mentioned(raw))
+
     async def _channel(self, where: str | None, name: str = "") -> Channel | None:
         if where is None or where.startswith("D"):
             return None
@@ -257,7 +259,7 @@ class Reading:
 
     async def _typed(self, text: str) -> str:
         wanted = unnamed(text)[:MOST_LOOKUPS]
-        names = await asyncio.gather(*(self._name(each) for each in wanted))
+        names = await asyncio.gather(*(self._name(each) for each in wanted)) if wanted else []
         return with_emoji(as_typed(text, dict(zip(wanted, names, strict=True)))).strip()
 
     async def _mentioned(self, text: str) -> tuple[Sender, ...]:

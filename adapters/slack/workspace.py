@@ -42,6 +42,12 @@ class Workspace:
         self._members = Cache(self._fetch_members, clock, 200)
         self._directs = Cache(self._fetch_direct, clock, 50_000)
 
+    def knows(self, user: str, channel: str) -> bool:
+        """Whether `sender` and `channel` can answer without asking Slack."""
+        return self._users.has(user, NAMES_AGE) and (
+            channel.startswith("D") or self._channels.has(channel, NAMES_AGE)
+        )
+
     async def sender(self, user: str) -> Sender:
         """Never fails: if Slack has never answered the name is empty, and the stored one stays."""
         info = await _quickly(self._users, user) or self._users.last(user) or {}
@@ -153,6 +159,8 @@ class Workspace:
 
 
 async def _quickly(cache: Cache[T], key: str) -> T | None:
+    if cache.has(key, NAMES_AGE):
+        return cache.last(key)
     try:
         async with asyncio.timeout(NAME_SECONDS):
             return await cache.get(key, NAMES_AGE)
