@@ -7,6 +7,8 @@ from contextlib import suppress
 from functools import cache
 
 _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
+# With Python's 700, the commands that are under way are walked over and over.
+YOUNG_OBJECTS = 5000
 
 
 def keep_small() -> None:
@@ -18,10 +20,11 @@ def keep_small() -> None:
 
 
 def tidy(*, freeze: bool) -> None:
-    """With `freeze`, later collections skip all that is alive now, such as what was imported."""
+    """With `freeze`, later collections are rarer, and skip what is alive now, such as imports."""
     gc.collect()
     if freeze:
         gc.freeze()
+        gc.set_threshold(YOUNG_OBJECTS)
     _call("malloc_trim", 0)
 
 

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 import sqlalchemy as sa
 from sqlalchemy.exc import SQLAlchemyError
@@ -44,33 +44,49 @@ T = TypeVar("T")
 TRIES = 4
 
 
+class _Part(Generic[T]):
+    """Made when it is first used, since most transactions need few."""
+
+    def __init__(self, make: Callable[[sa.Connection], T]) -> None:
+        self._make = make
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, tx: "Transaction", owner: type) -> T:
+        part = vars(tx)[self._name] = self._make(tx._connection)
+        return part
+
+
 class Transaction:
+    people = _Part(People)
+    spaces = _Part(Spaces)
+    questions = _Part(Questions)
+    search = _Part(Search)
+    answers = _Part(Answers)
+    crowds = _Part(Crowds)
+    scores = _Part(Scores)
+    acts = _Part(Acts)
+    conversations = _Part(Conversations)
+    cards = _Part(Cards)
+    proposals = _Part(Proposals)
+    training = _Part(Training)
+    assignments = _Part(Assignments)
+    links = _Part(Links)
+    belongings = _Part(Belongings)
+    installations = _Part(Installations)
+    feeds = _Part(Feeds)
+    uploads = _Part(Uploads)
+    imported = _Part(Imported)
+    drills = _Part(Drills)
+    ai = _Part(AiWork)
+    audits = _Part(Audits)
+    pruning = _Part(Pruning)
+    jobs = _Part(Jobs)
+    outbox = _Part(Outbox)
+
     def __init__(self, connection: sa.Connection) -> None:
-        self.people = People(connection)
-        self.spaces = Spaces(connection)
-        self.questions = Questions(connection)
-        self.search = Search(connection)
-        self.answers = Answers(connection)
-        self.crowds = Crowds(connection)
-        self.scores = Scores(connection)
-        self.acts = Acts(connection)
-        self.conversations = Conversations(connection)
-        self.cards = Cards(connection)
-        self.proposals = Proposals(connection)
-        self.training = Training(connection)
-        self.assignments = Assignments(connection)
-        self.links = Links(connection)
-        self.belongings = Belongings(connection)
-        self.installations = Installations(connection)
-        self.feeds = Feeds(connection)
-        self.uploads = Uploads(connection)
-        self.imported = Imported(connection)
-        self.drills = Drills(connection)
-        self.ai = AiWork(connection)
-        self.audits = Audits(connection)
-        self.pruning = Pruning(connection)
-        self.jobs = Jobs(connection)
-        self.outbox = Outbox(connection)
+        self._connection = connection
 
 
 class Store:
