@@ -53,13 +53,16 @@ def _timed(stage: Stage, pid: int, words: str) -> tuple[float, float]:
 
 
 def _echo(name: str) -> tuple[float, float]:
-    with STAGES[name](PEOPLE) as stage, running(stage, "benchmarks.echo", stage.platform) as bot:
+    with (
+        STAGES[name](PEOPLE) as stage,
+        running(stage.settings, "benchmarks.echo", stage.platform) as bot,
+    ):
         return _timed(stage, bot.pid, "")
 
 
 def _likelier(name: str) -> tuple[float, float]:
     with STAGES[name](PEOPLE) as stage, database() as url:
-        with running(stage, "benchmarks.unpaced", url=url) as bot:
+        with running(stage.settings, "benchmarks.unpaced", url=url) as bot:
             stage.ask(QUESTIONS + 1)
             figures = _timed(stage, bot.pid, "Recorded")
         numbers = {stage.number(n, q) for n in range(PEOPLE) for q in range(1, QUESTIONS + 1)}

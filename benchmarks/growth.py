@@ -17,7 +17,7 @@ from benchmarks.history import ME, TEAM
 from benchmarks.result import Result
 from bot import bank
 from bot.messages import Channel, Chart, Incoming, Outgoing, Reply
-from bot.ports import Membership, Part
+from bot.ports import Membership, Part, RejectedError
 from bot.services.context import Policy
 from bot.store.database import Store
 from scheduler.office import Office
@@ -67,7 +67,7 @@ class Elsewhere:
         return False
 
     async def download(self, tenant: str, reference: str, most: int) -> bytes:
-        raise NotImplementedError
+        raise RejectedError("there are no files here")
 
     async def draw(self, chart: Chart) -> bytes:
         return b""

@@ -88,7 +88,7 @@ def _measure(name: str) -> Result:
         with closing(Store(url)) as store:
             stock_bank(store)
             store.write(partial(_give_records, stage))
-        with running(stage, "benchmarks.unpaced", url=url):
+        with running(stage.settings, "benchmarks.unpaced", url=url):
             stage.ask(QUESTIONS)
             crowd = _Crowd(stage)
             crowd.send(PEOPLE, scoring=True)  # the bot meets everyone, and starts its worker

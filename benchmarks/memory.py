@@ -104,9 +104,9 @@ def measure(
         closing(OnSlack(PEOPLE)) as slack,
     ):
         adopt(path := population.copy_into(Path(folder), people), telegram.ids[0])
-        slack.settings |= telegram.settings
+        settings = slack.settings | telegram.settings
         with (
-            running(slack, "adapters.cli", "serve", url=url_of(path)) as process,
+            running(settings, "adapters.cli", "serve", url=url_of(path)) as process,
             peak.watching(process.pid),
         ):
             for _ in range(ROUNDS):

@@ -5,19 +5,16 @@ Usage: python -m benchmarks.prompts [PEOPLE]
 The server's flood limits are on. One more person answers a question each second throughout.
 """
 
-import os
-import subprocess
 import sys
-import tempfile
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
 from statistics import median
 
 from benchmarks.result import Result
+from benchmarks.stage import database, running
 from bot.messages import Sender
 from bot.services import arrival, subscriptions
 from bot.services.context import Policy, Work
@@ -47,15 +44,16 @@ class TimedFlood(Flood):
 
 
 def measure(count: int = PEOPLE) -> list[Result]:
-    with tempfile.TemporaryDirectory() as folder, Server() as telegram:
+    with database() as url, Server() as telegram:
         telegram.flood = flood = TimedFlood()
         people = [telegram.person(f"Person {number}") for number in range(count)]
         typists = [telegram.person(f"Typist {number}") for number in range(TYPISTS)]
-        url = f"sqlite:///{folder}/likelier.db"
+        settings = {"TELEGRAM_TOKEN": telegram.token, "TELEGRAM_API_URL": telegram.url}
         with closing(Store(url)) as store:
             stock_bank(store)
             subscribed = store.write(lambda tx: [_subscribe(tx, each) for each in people])
-            with _serving(telegram, url, Path(folder)):
+            with running(settings, "adapters.cli", "serve", url=url):
+                telegram.wait(lambda: telegram.called("getUpdates"), "the bot to start")
                 for typist in typists:
                     _reply_seconds(telegram, flood, typist, "/ask Will it rain?")
                 quiet = [_reply_seconds(telegram, flood, each, "70%") for each in typists]
@@ -105,27 +103,6 @@ def _make_due(tx: Transaction, people: Sequence[int]) -> None:
     day = str(now.date())
     for person_id in people:
         tx.jobs.add(subscriptions.PROMPT, person_id, day, now - timedelta(seconds=1), day=day)
-
-
-@contextmanager
-def _serving(telegram: Server, url: str, folder: Path) -> Iterator[None]:
-    environment = {k: v for k, v in os.environ.items() if not k.startswith("LIKELIER_")} | {
-        "LIKELIER_DATABASE_URL": url,
-        "LIKELIER_FEEDS": "off",
-        "LIKELIER_LISTEN": "127.0.0.1:0",
-        "LIKELIER_TELEGRAM_API_URL": telegram.url,
-        "LIKELIER_TELEGRAM_TOKEN": telegram.token,
-    }
-    command = [Path(sys.executable).with_name("likelier"), "serve"]
-    with (
-        (folder / "serve.log").open("w") as log,
-        subprocess.Popen(command, cwd=folder, env=environment, stderr=log) as process,
-    ):
-        try:
-            telegram.wait(lambda: telegram.called("getUpdates"), "the bot to start")
-            yield
-        finally:
-            process.terminate()
 
 
 def _reply_seconds(telegram: Server, flood: TimedFlood, typist: User, text: str) -> float:

@@ -152,8 +152,10 @@ def database() -> Iterator[str]:
 
 
 @contextmanager
-def running(stage: Stage, *program: str, url: str = "") -> Iterator[subprocess.Popen[bytes]]:
-    """Run a module with the stage's settings, and none from the environment or a `.env`."""
+def running(
+    settings: dict[str, str], *program: str, url: str = ""
+) -> Iterator[subprocess.Popen[bytes]]:
+    """Run a module with these settings, and none from the environment or a `.env`."""
     ours = {"DATABASE_URL": url, "FEEDS": "off", "LISTEN": "127.0.0.1:0", "RATE_LIMIT": "0"}
     environment = {
         **{
@@ -161,7 +163,7 @@ def running(stage: Stage, *program: str, url: str = "") -> Iterator[subprocess.P
             for name, value in os.environ.items()
             if not name.startswith(("LIKELIER_", "SLACK_")) and "proxy" not in name.lower()
         },
-        **{f"LIKELIER_{name}": value for name, value in (ours | stage.settings).items()},
+        **{f"LIKELIER_{name}": value for name, value in (ours | settings).items()},
         "PYTHONPATH": str(ROOT),
     }
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as log:
