@@ -1,4 +1,4 @@
-"""Waiting out the database, and finishing what must not be cut short."""
+"""Waiting out the database, and deciding what may be cut short."""
 
 import asyncio
 import logging
@@ -26,6 +26,17 @@ async def patiently(work: Callable[[], Awaitable[T]]) -> T:
         except UnavailableError as error:
             note_outage(error)
         await asyncio.sleep(RETRY_SECONDS)
+
+
+async def until_one_ends(*work: Coroutine[None, None, object]) -> None:
+    """Run them side by side. The first to end, or to raise, stops the rest."""
+    tasks = [asyncio.create_task(each) for each in work]
+    try:
+        await next(asyncio.as_completed(tasks))
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
 
 
 async def to_the_end(work: Coroutine[None, None, T]) -> T:

@@ -9,6 +9,7 @@ from typing import NoReturn
 
 from bot.store.seats import SILENT_SECONDS, AdvisoryLock, Standing
 from scheduler.health import Probe
+from scheduler.patience import until_one_ends
 
 log = logging.getLogger(__name__)
 
@@ -82,13 +83,7 @@ class Seat:
 
     async def while_ours(self, work: Callable[[], Coroutine[None, None, None]]) -> None:
         await self._ours.wait()
-        tasks = (asyncio.create_task(work()), asyncio.create_task(self._lost.wait()))
-        try:
-            await next(asyncio.as_completed(tasks))
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+        await until_one_ends(work(), self._lost.wait())
 
     def contested(self) -> None:
         if not self.leads:

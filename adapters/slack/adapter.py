@@ -36,6 +36,7 @@ from bot.ports import (
     UnreachableError,
 )
 from domain.errors import DomainError
+from scheduler.patience import until_one_ends
 
 log = logging.getLogger(__name__)
 
@@ -121,15 +122,8 @@ class SlackAdapter:
         self._started = self._was_reached = True
 
     async def run(self) -> None:
-        tasks = [asyncio.create_task(self._watch_token())]
-        if self._socket:
-            tasks.append(asyncio.create_task(self._socket.run()))
-        try:
-            await next(asyncio.as_completed(tasks))
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+        listening = [self._socket.run()] if self._socket else []
+        await until_one_ends(self._watch_token(), *listening)
 
     async def stop(self) -> None:
         self._started = False
