@@ -139,7 +139,11 @@ def _text_and_options(body: str, fields: Fields) -> tuple[str, tuple[str, ...]]:
     if not typed_options.strip(" |"):
         return text, fields.options()
     if "options" in fields.keys:
-        raise DomainError("Give the options after the text or in options:.", field="options")
+        raise DomainError(
+            'Put all the options in quotes, as in options:"A | B", '
+            "or leave out options: and put a | before each.",
+            field="options",
+        )
     return text, read_options(typed_options)
 
 

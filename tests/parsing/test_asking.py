@@ -249,6 +249,7 @@ def test_a_two_way_date_is_asked_about(text):
         ("How many? 70%", "yes/no"),
         ("How many? truth:lots", "lots"),
         ("Who? kind:choice", "options"),
+        ("Which? kind:multi options:a|b|c", "in quotes"),
         ("Who? | A | B kind:number", "no options"),
         ("Who? | Acme | ACME", "twice"),
         ("Who? | A kind:choice", "2 to 20"),
