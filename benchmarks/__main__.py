@@ -17,8 +17,8 @@ def describe(result: Result) -> str:
     return f"{verdict:6} {result.ratio:6.2f}× ({target})  {result.work}: {figures}{remarks}"
 
 
-def run(row: str) -> bool:
-    results: list[Result] = import_module(f"benchmarks.{row}").measure()
+def report(results: list[Result]) -> bool:
+    """Print them, and return whether all hold."""
     for result in results:
         print(describe(result), flush=True)
     return all(result.holds for result in results)
@@ -29,7 +29,7 @@ def main(rows: list[str]) -> int:
         print(f"There is no row {unknown.pop()}. There are: {', '.join(ROWS)}.", file=sys.stderr)
         return 2
     if len(rows) == 1:
-        return int(not run(rows[0]))
+        return int(not report(import_module(f"benchmarks.{rows[0]}").measure()))
     # A process for each, so that no row inherits another's imports or heap.
     command = [sys.executable, "-m", "benchmarks"]
     return max(subprocess.run([*command, row], check=False).returncode for row in rows or ROWS)

@@ -2,7 +2,8 @@
 
 import statistics
 import time
-from contextlib import closing
+from collections.abc import Callable
+from contextlib import AbstractContextManager, closing
 
 import psutil
 
@@ -15,6 +16,8 @@ PEOPLE = 200
 QUESTIONS = 10  # and one more, on which the bot meets everybody before the clock starts
 IN_FLIGHT = 100
 ROUNDS = 3
+
+Database = Callable[[], AbstractContextManager[str]]
 
 
 class _Tally:
@@ -60,8 +63,8 @@ def _echo(name: str) -> tuple[float, float]:
         return _timed(stage, bot.pid, "")
 
 
-def _likelier(name: str) -> tuple[float, float]:
-    with STAGES[name](PEOPLE) as stage, database() as url:
+def _likelier(name: str, fresh: Database) -> tuple[float, float]:
+    with STAGES[name](PEOPLE) as stage, fresh() as url:
         with running(stage.settings, "benchmarks.unpaced", url=url) as bot:
             stage.ask(QUESTIONS + 1)
             figures = _timed(stage, bot.pid, "Recorded")
@@ -77,10 +80,10 @@ def _stored(url: str, numbers: set[int]) -> int:
         return store.read(lambda tx: sum(len(tx.answers.to(each[0])) for each in found if each))
 
 
-def measure() -> list[Result]:
+def measure(fresh: Database = database) -> list[Result]:
     results = []
     for name in STAGES:
-        rounds = [(*_likelier(name), *_echo(name)) for _ in range(ROUNDS)]
+        rounds = [(*_likelier(name, fresh), *_echo(name)) for _ in range(ROUNDS)]
         ours, our_cpu, theirs, their_cpu = map(statistics.median, zip(*rounds, strict=True))
         note = f"CPU for each: {our_cpu:.2f} against {their_cpu:.2f} ms"
         results.append(Result(f"/answer on {name}", "a second", ours, theirs, 0.6, note=note))

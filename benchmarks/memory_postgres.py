@@ -3,18 +3,11 @@
 Usage: tools/with-postgres python -m benchmarks.memory_postgres
 """
 
-import os
 import sys
 from functools import partial
 
-from benchmarks import memory
-from benchmarks.__main__ import describe
-from benchmarks.growth_postgres import copied
+from benchmarks import memory, postgres
+from benchmarks.__main__ import report
 
 if __name__ == "__main__":
-    if not (server := os.environ.get("TEST_POSTGRES_URL")):
-        print(__doc__.splitlines()[-1], file=sys.stderr)
-        sys.exit(2)
-    [result] = memory.measure(url_of=partial(copied, server, "memory"))
-    print(describe(result))
-    sys.exit(not result.holds)
+    sys.exit(not report(memory.measure(url_of=partial(postgres.copied, "memory"))))
