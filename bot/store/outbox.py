@@ -150,8 +150,7 @@ class Outbox(Rows):
 
     def waiting(self, chat: str) -> list[bool]:
         """Lock what waits for a chat, and say of each letter whether a sender has it in hand."""
-        rows = self._select(outbox, place=chat, state=State.WAITING, lock=True)
-        return [row.leased_until is not None for row in rows]
+        return [row.leased_until is not None for row in self._quick(_IN_LINE, place=chat)]
 
     def note_progress(self, row_id: int, parts_sent: int) -> None:
         """Never backwards, since records that waited out an outage arrive in any order."""
@@ -230,6 +229,13 @@ _ORDINARY = (
     .with_for_update(skip_locked=True, of=outbox)
 )
 _URGENT = _ORDINARY.where(_TRIED, outbox.c.due_at > _instant("since"))
+_IN_LINE = Statement(
+    sa.select(outbox.c.leased_until)
+    .where(outbox.c.place == sa.bindparam("place"), _WAITING)
+    .order_by(outbox.c.id)
+    .with_for_update(key_share=True),
+    guards=outbox,
+)
 _UNDER_WAY = Statement(
     sa.select(outbox.c.id, outbox.c.leased_until).where(
         outbox.c.place == sa.bindparam("place"), _WAITING, _TRIED

@@ -16,26 +16,35 @@ from sqlalchemy.sql.compiler import SQLCompiler
 
 Convert = Callable[[Any], Any] | None
 MOST_REMEMBERED = 100  # so that a walk over thousands of people does not keep them all
+MOST_ROWS_KEPT = 20  # a cursor with a longer result is let go
 _memories = WeakKeyDictionary[sa.Connection, dict[frozenset[str], dict[Any, Any]]]()
 
 
 class Statement:
-    """Make one at import, or behind a cache. It takes no list as a parameter."""
+    """Make one at import, or behind a cache. It takes no list as a parameter.
 
-    def __init__(self, clause: Any) -> None:
+    After a lock everything is read afresh, unless it is said to guard only one table.
+    """
+
+    def __init__(self, clause: Any, *, guards: sa.Table | None = None) -> None:
         self._clause = clause
+        self._guards = guards
         self._plans: dict[tuple[str, ...], _Plan] = {}
 
     def run(self, connection: sa.Connection, values: Mapping[str, Any]) -> Sequence[Any]:
         """Return the rows, which act like SQLAlchemy's. Their values must not be changed."""
         shape = (connection.dialect.name, *values)
         if (plan := self._plans.get(shape)) is None:
-            plan = self._plans[shape] = _Plan(self._clause, connection.dialect, list(values))
+            plan = self._plans[shape] = _Plan(
+                self._clause, connection.dialect, list(values), self._guards
+            )
         return plan.run(connection, values)
 
 
 class _Plan:
-    def __init__(self, clause: Any, dialect: sa.Dialect, names: list[str]) -> None:
+    def __init__(
+        self, clause: Any, dialect: sa.Dialect, names: list[str], guards: sa.Table | None
+    ) -> None:
         compiled = cast(SQLCompiler, clause.compile(dialect=dialect, column_keys=names))
         self._dialect = dialect
         self._sql = compiled.string
@@ -54,8 +63,13 @@ class _Plan:
         self._converts: list[tuple[int, Callable[[Any], Any]]] = []
         self._only_reads = _only_reads(self._sql)
         # A lock may have waited for somebody's changes, and a deletion may cascade.
-        self._changes = clause.table.name if clause.is_insert or clause.is_update else None
-        self._rests_on = frozenset(each.name for each in sa.sql.util.find_tables(clause))
+        changes = clause.table if clause.is_insert or clause.is_update else guards
+        self._changes = None if changes is None else changes.name
+        tables = sa.sql.util.find_tables(clause, include_crud=True)
+        self._rests_on = frozenset(each.name for each in tables)
+        # A cursor holds its last values and result, which must not be somebody's file.
+        files = any(isinstance(each.type, sa.LargeBinary) for table in tables for each in table.c)
+        self._keeps_cursor = dialect.name == "postgresql" and not files
 
     def run(self, connection: sa.Connection, values: Mapping[str, Any]) -> Sequence[Any]:
         if not self._only_reads:
@@ -73,7 +87,7 @@ class _Plan:
         ]
         if not self._dialect.positional:
             bound = {name: value for (name, _), value in zip(self._binds, bound, strict=True)}
-        cursor = run_on_driver(connection, self._sql, bound)
+        cursor = run_on_driver(connection, self._sql, bound, keep=self._keeps_cursor)
         if not self._columns:
             return ()
         if self._row is None:
@@ -101,10 +115,22 @@ class _Plan:
         self._row = partial(tuple.__new__, row)
 
 
-def run_on_driver(connection: sa.Connection, sql: str, values: Any = ()) -> Any:
-    """Return the cursor. Errors are SQLAlchemy's, as from any other statement."""
+def run_on_driver(
+    connection: sa.Connection, sql: str, values: Any = (), *, keep: bool = False
+) -> Any:
+    """Return the cursor, which with `keep` is used again. Errors are SQLAlchemy's."""
+    pooled = connection.connection
+    driver: Any = pooled.dbapi_connection
     try:
-        return cast(Any, connection.connection.dbapi_connection).execute(sql, values)
+        if not keep:
+            return driver.execute(sql, values)
+        # psycopg works out its conversions once for each cursor, if its statement stays the same.
+        cursors = pooled.info.setdefault("cursors", {})
+        cursor = cursors.pop(sql, None) or driver.cursor()
+        cursor.execute(sql, values)
+        if cursor.rowcount <= MOST_ROWS_KEPT:
+            cursors[sql] = cursor
+        return cursor
     except connection.dialect.loaded_dbapi.Error as error:
         raise _wrapped(connection, sql, error) from error
 
