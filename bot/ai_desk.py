@@ -207,9 +207,9 @@ def _brief(work: Work, task: Task, lock: Lock | None = None) -> Brief:
     question = None
     if task.question_id is not None:
         seen = access.find(asker, task.question_id) if asker else True
-        if not seen or not tx.questions.locate(task.question_id):
+        question = tx.questions.find(task.question_id, lock) if seen else None
+        if question is None:
             raise DomainError("That question has gone, or you can no longer see it.")
-        question = tx.questions.get(task.question_id, lock)
         ai_tasks.require_fit(work, task.kind, question)
     spaces = ai_tasks.spaces_of(work, task, question, asker.person.id if asker else None)
     ai_tasks.require_allowed(spaces, unasked=asker is None)

@@ -189,7 +189,7 @@ def _question(ctx: Context, target: Target) -> Question:
 
 def _ask_if_meant_as_values(ctx: Context, first: Reference, rest: str, arguments: str) -> None:
     """In `/answer 70 auto` the 70 could be a question, or a value for the current one."""
-    named = access.find(ctx, first)
+    named = access.find(ctx, first, Lock.SHARED)  # as for answering, so that it is read once
     answerable = named is not None and answering.can_answer(ctx, named)
     if answerable and rest.casefold() != "auto":
         return

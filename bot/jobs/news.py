@@ -34,9 +34,8 @@ def score_if_popular(work: Work, due: Job) -> Sequence[Step]:
 
 @job(ANNOUNCE)
 def announce(work: Work, due: Job) -> None:
-    if work.tx.questions.locate(due.subject_id) is None:
+    if (question := work.tx.questions.find(due.subject_id, Lock.EXCLUSIVE)) is None:
         return
-    question = work.tx.questions.get(due.subject_id, Lock.EXCLUSIVE)
     scores.rescore(work, question)
     news = due.details["news"]
     notice = Notice(news, {**due.details, "question": question.id})
@@ -66,8 +65,8 @@ def tell_more(work: Work, due: Job) -> None:
 
 @job(scores.RESCORE)
 def rescore(work: Work, due: Job) -> None:
-    if work.tx.questions.locate(due.subject_id):
-        scores.rescore(work, work.tx.questions.get(due.subject_id, Lock.EXCLUSIVE))
+    if question := work.tx.questions.find(due.subject_id, Lock.EXCLUSIVE):
+        scores.rescore(work, question)
 
 
 @for_channel(cards.EDIT)

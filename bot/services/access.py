@@ -38,7 +38,8 @@ def find(viewer: Viewer, wanted: Reference | int, lock: Lock | None = None) -> Q
     if not belongs(viewer, space):
         return None
     _note_looking(viewer, space)
-    question = viewer.tx.questions.get(question_id, lock)
+    if (question := viewer.tx.questions.find(question_id, lock)) is None:
+        return None
     # One that is about to be changed must stay as it is stored.
     imperial = viewer.person.preferences.imperial and lock is not Lock.EXCLUSIVE
     return units.in_imperial(question) if imperial else question

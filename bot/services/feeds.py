@@ -62,14 +62,13 @@ def ask(work: Work, topic: Topic, worded: Worded, request: str) -> Question | No
 def still_ours(work: Work, awaited: Awaited) -> Question | None:
     """Lock a question. If a moderator has ended or reworded it, stop waiting and return None."""
     tx, question_id = work.tx, awaited.question_id
-    if tx.questions.locate(question_id):
-        question = tx.questions.get(question_id, Lock.EXCLUSIVE)
-        if not question.resolved and not question.voided:
-            if _digest(question) == awaited.terms.wording:
-                return question
-            # The figure may no longer answer it, so it is for the moderators to resolve.
-            if tx.feeds.finish(question_id):
-                reminders.plan_question(work, question)
+    question = tx.questions.find(question_id, Lock.EXCLUSIVE)
+    if question and not question.resolved and not question.voided:
+        if _digest(question) == awaited.terms.wording:
+            return question
+        # The figure may no longer answer it, so it is for the moderators to resolve.
+        if tx.feeds.finish(question_id):
+            reminders.plan_question(work, question)
     tx.feeds.finish(question_id)
     return None
 

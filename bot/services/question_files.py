@@ -78,8 +78,9 @@ def take_back(ctx: Context, upload: Upload) -> tuple[int, int]:
     roles.require_moderator(ctx, space, "take back a file of questions")
     gone = 0
     for each in there:
-        tx.questions.get(each.id, Lock.EXCLUSIVE)
-        if set(tx.answers.forecasters(each.id)) <= {ctx.person.id}:
+        if tx.questions.find(each.id, Lock.EXCLUSIVE) is None:
+            gone += 1
+        elif set(tx.answers.forecasters(each.id)) <= {ctx.person.id}:
             cards.refresh(ctx, each.id)
             tx.questions.delete(each.id)
             gone += 1

@@ -185,9 +185,8 @@ def _is_overtaken(work: Work, question: Question, crowd: Crowd) -> bool:
 
 
 def _revision(work: Work, question: Question) -> int | None:
-    if work.tx.questions.locate(question.id) is None:
-        return None
-    return work.tx.questions.get(question.id, Lock.SHARED).revision
+    stored = work.tx.questions.find(question.id, Lock.SHARED)
+    return stored.revision if stored else None
 
 
 def own_record(viewer: Viewer, filters: Filters) -> tuple[Report, int]:

@@ -80,8 +80,8 @@ def assign(ctx: Context, space: Space, chosen: Progress, due_at: datetime | None
     if ctx.tx.spaces.get(home_id).kind is SpaceKind.DIRECT:
         # Nobody else can see a private set, so it moves to where it is assigned.
         for question_id in ctx.tx.training.in_set(home_id, chosen.name):
-            question = ctx.tx.questions.get(question_id, Lock.EXCLUSIVE)
-            ctx.tx.questions.save(replace(question, space_id=space.id))
+            if question := ctx.tx.questions.find(question_id, Lock.EXCLUSIVE):
+                ctx.tx.questions.save(replace(question, space_id=space.id))
         home_id = space.id
     assigned = ctx.tx.assignments.add(space.id, home_id, chosen.name, ctx.now, due_at)
     log.record_in(ctx, space, f"assigned the set {chosen.name}")

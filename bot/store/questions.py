@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 import sqlalchemy as sa
 
 from bot.store.rows import Rows, chunks, remembered
-from bot.store.statements import Statement
+from bot.store.statements import Statement, memory
 from bot.store.tables import counter, option, outcome, question, resolution, tag
 from domain.questions import Hide, Kind, Question, Reference, Stake
 from domain.resolutions import Bound, Outcome, Resolution
@@ -63,16 +63,24 @@ class Questions(Rows):
         return self.get(changed.id)
 
     def get(self, question_id: int, lock: Lock | None = None) -> Question:
-        if lock is not None:
+        if (found := self.find(question_id, lock)) is None:
+            raise LookupError(f"no question {question_id}")
+        return found
+
+    def find(self, question_id: int, lock: Lock | None = None) -> Question | None:
+        """Return None if it is deleted, which can happen during the wait for the lock."""
+        if lock is not None and (lock, question_id) not in self._held():
             self._quick(_LOCKS[lock], id=question_id)
+            self._held()[lock, question_id] = True
         return self._one(question_id)
 
+    def _held(self) -> dict[Any, Any]:
+        """Some of the locks that the transaction has. A rollback to a savepoint forgets them."""
+        return memory(self._connection, frozenset())
+
     @remembered(question, option, tag, resolution, outcome)
-    def _one(self, question_id: int) -> Question:
-        found = self.many([question_id])
-        if not found:
-            raise LookupError(f"no question {question_id}")
-        return found[0]
+    def _one(self, question_id: int) -> Question | None:
+        return next(iter(self.many([question_id])), None)
 
     def locate(self, wanted: Reference | int) -> tuple[int, int] | None:
         """Return the ids of a question and of its space, by reference or by id."""
