@@ -41,6 +41,7 @@ def measure() -> dict[signal.Signals, list[float]]:
             seconds[ending].append(time.monotonic() - began)
             leader.process.kill()
             leader = follower
+        telegram.refused("other getUpdates")  # a frozen leader's poll is ended by the next one's
     return seconds
 
 
