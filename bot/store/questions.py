@@ -62,8 +62,8 @@ class Questions(Rows):
         self._write_lists(changed.id, changed)
         return self.get(changed.id)
 
-    def get(self, question_id: int, lock: Lock | None = None) -> Question:
-        if (found := self.find(question_id, lock)) is None:
+    def get(self, question_id: int) -> Question:
+        if (found := self.find(question_id)) is None:
             raise LookupError(f"no question {question_id}")
         return found
 
@@ -71,7 +71,7 @@ class Questions(Rows):
         """Return None if it is deleted, which can happen during the wait for the lock."""
         if lock is not None and (lock, question_id) not in self._held():
             self._quick(_LOCKS[lock], id=question_id)
-            self._held()[lock, question_id] = True
+            self._held()[lock, question_id] = True  # fetched again, as locking drops all memory
         return self._one(question_id)
 
     def _held(self) -> dict[Any, Any]:

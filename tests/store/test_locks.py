@@ -65,8 +65,8 @@ def test_a_question_deleted_while_a_command_waits_is_not_found(chat, store, comm
 
 def test_a_shared_lock_does_not_stand_in_for_an_exclusive_one(chat, store):
     def lock_both_ways(tx):
-        tx.questions.get(1, Lock.SHARED)
-        tx.questions.get(1, Lock.EXCLUSIVE)
+        tx.questions.find(1, Lock.SHARED)
+        tx.questions.find(1, Lock.EXCLUSIVE)
 
     with uncommitted(store, lock_both_ways):
         replies = chat.say("raj", "/answer 1 70")
