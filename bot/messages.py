@@ -342,4 +342,12 @@ class Reachable:
     reachable: bool
 
 
-Event = Joined | Left | Moved | Reachable
+@dataclass(frozen=True)
+class Unseen:
+    """The pop-up for a press could no longer be shown, so its words go to the direct chat."""
+
+    press: Incoming
+    text: str
+
+
+Event = Joined | Left | Moved | Reachable | Unseen

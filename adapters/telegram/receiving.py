@@ -16,7 +16,7 @@ from adapters.telegram.rendering import popup_text, start_link
 from adapters.telegram.updates import events_from, incoming_from
 from bot.attempt import REPEATED
 from bot.catalogue import DECLARED
-from bot.messages import Handled
+from bot.messages import Handled, Unseen
 from bot.ports import Clock, Desk, PassingError
 
 log = logging.getLogger(__name__)
@@ -96,10 +96,9 @@ class Receiver:
         fault = await _insist(partial(self._bot.answer_callback_query, query.id, text, alert, url))
         if fault and says(fault, "query is too old"):
             # It came late, or an earlier delivery used up its one answer, perhaps on "not saved".
-            news = handled and not handled.failed and handled.popup != REPEATED and text
-            say = partial(self._bot.send_message, query.from_user.id, text or "")
-            fault = await _insist(say) if news else None
-        if fault:
+            if text and handled and not handled.failed and handled.popup != REPEATED:
+                await self._desk.note(Unseen(handled.incoming, text))
+        elif fault:
             log.warning("A button press on Telegram went unanswered: %s", fault)
 
 

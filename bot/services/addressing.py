@@ -14,6 +14,7 @@ from bot.messages import (
     Outgoing,
     Parcel,
     Reply,
+    Sender,
     line,
 )
 from bot.services.context import Context, Work
@@ -57,6 +58,14 @@ def address(ctx: Context, replies: Iterable[Reply]) -> Addressed:
     elif out.diverted and ctx.pressed:
         out.popup = out.popup or "I have replied in our direct chat."
     return out
+
+
+def send_direct(work: Work, to: Sender, text: str, key: str) -> None:
+    """Queue a reply once per `key`. Like any other, it waits until they can be reached."""
+    if account := work.tx.people.find(to.platform, to.tenant, to.id):
+        reply = Reply(tuple(map(line, text.split("\n"))))
+        letter = Letter(account.platform, None, account.id, reply, work.now + REPLY_LASTS)
+        work.tx.outbox.add(letter, work.now, key=key)
 
 
 def has_long_buttons(reply: Reply) -> bool:

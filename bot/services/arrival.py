@@ -5,9 +5,9 @@ from datetime import timedelta
 from typing import assert_never
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from bot.messages import Channel, Event, Joined, Left, Moved, Reachable, Sender
+from bot.messages import Channel, Event, Joined, Left, Moved, Reachable, Sender, Unseen
 from bot.ports import Membership
-from bot.services import asking, post, subscriptions
+from bot.services import addressing, asking, post, subscriptions
 from bot.services.context import Work
 from bot.store.outbox import Notice, place
 from domain.filters import OPEN_FORECASTS
@@ -103,6 +103,8 @@ def note(work: Work, event: Event) -> None:
                     set_reachable(work, space.id, None, reachable=reachable)
             elif account := work.tx.people.find(to.platform, to.tenant, to.user or ""):
                 set_reachable(work, None, account.id, reachable=reachable)
+        case Unseen(press, text):
+            addressing.send_direct(work, press.sender, text, f"unseen:{press.key}")
         case _:
             assert_never(event)
 

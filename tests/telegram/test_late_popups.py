@@ -5,18 +5,43 @@ import pytest
 from tests.telegram.test_incoming import card
 
 
+def press_late(team, name, message, label):
+    server = team.server
+    with server.changed:
+        del server.presses[server.press(team.person(name), message, label)]
+    team.settle()
+    server.refused("query is too old")
+
+
 @pytest.mark.parametrize(
-    ("result", "direct"),
+    ("result", "unseen"),
     [
-        ({"popup": "Recorded 70% on <#1>."}, ["Recorded 70% on <#1>."]),
+        ({"popup": "Recorded 70% on #1."}, ["Recorded 70% on #1."]),
         ({"popup": "Already handled."}, []),
         ({"popup": "That was not saved.", "failed": True}, []),
     ],
 )
-def test_news_of_a_save_goes_to_the_direct_chat_instead(telegram, started, ana, bo, result, direct):
+def test_only_news_is_handed_back_to_the_bot(telegram, started, ana, bo, result, unseen):
     started.desk.result = result
     team = telegram.group("Team", ana, bo)
     del telegram.presses[telegram.press(bo, card(telegram, team), "70%")]
     started.poll().settle()
     telegram.refused("query is too old")
-    assert [message.text for message in telegram.sent_to(bo)] == direct
+    assert [event.text for event in started.desk.events] == unseen
+
+
+def test_the_confirmation_goes_to_the_direct_chat_instead(team):
+    question = team.ask("Will <b>it</b> rain?")
+    team.direct("bo", "/whoami")
+    press_late(team, "bo", question, "70%")
+    assert team.got("bo").count("Recorded 70%") == 1
+    assert "Will <b>it</b> rain?" in team.got("bo")
+    assert "70%" not in team.got()
+
+
+@pytest.mark.parametrize(("hours", "times"), [(23, 1), (25, 0)])
+def test_it_waits_a_day_for_someone_who_has_not_pressed_start(team, hours, times):
+    press_late(team, "bo", team.ask("Will it rain?"), "70%")
+    assert team.got("bo") == ""
+    team.wait(hours=hours)
+    assert team.direct("bo", "/start").count("Recorded 70%") == times
