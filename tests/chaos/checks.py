@@ -44,6 +44,12 @@ def notices_owed(record):
     return [("notice", whom, number) for whom, number in sorted(told) if number in resolved]
 
 
+def yet_to_write(record):
+    """Those who have pressed a button, and from whom the bot has taken nothing typed."""
+    wrote = {each.person for each in confirmed(record) if not each.button}
+    return {each.person for each in record.commands if each.button} - wrote
+
+
 def _storage(record):
     stored = Counter(row.subject for row in record.rows)
     sent = {each.subject: each for each in record.commands}
@@ -113,6 +119,7 @@ def gaps(plan, record):
     wanted += [] if setup.http else [("slack", "socket cut")]
     missed = [" ".join(fault) for fault in wanted if not record.faults[fault]]
     stored = {row.subject for row in record.rows}
+    started_last = {each.person for each in record.commands if each.kind == "start"}
     happened = {
         "a typed answer": any(
             c.values and not c.button for c in record.commands if c.subject in stored
@@ -120,6 +127,7 @@ def gaps(plan, record):
         "an answer by button": any(c.button for c in record.commands if c.subject in stored),
         "a daily prompt": prompts_owed(record),
         "a resolution notice": notices_owed(record),
+        "a notice that waited for Start": any(n[1] in started_last for n in notices_owed(record)),
         "a chart": any(shown.subject[0] == "chart" for shown in record.shown),
     }
     missed += [what for what, did in happened.items() if not did]

@@ -5,6 +5,7 @@ import random
 import re
 import time
 
+from tests.chaos import checks
 from tests.chaos.team import Team
 
 _TICK = 0.02
@@ -47,12 +48,22 @@ class Crowd:
                 return
             time.sleep(_TICK)
 
+    def press_start(self):
+        """Only for those whom the bot may not yet write to, or it would hide a needless wait."""
+        waiting = checks.yet_to_write(self._record)
+        for team in itertools.chain(*self._teams.values()):
+            for person in (*team.members, team.bystander):
+                if team.side.needs_start and person in waiting:
+                    team.press_start(person)
+
     def _send(self, side, seconds_left):
         if not side.reachable:
             return False
         teams = self._teams[side]
         for team in self._chance.sample(teams, len(teams)):
             command = team.moderate() if self._is_free(team.moderator) else None
+            if not command and team.bystander and self._is_free(team.bystander):
+                command = team.press_in_passing()
             if not command and (free := [each for each in team.members if self._is_free(each)]):
                 command = team.act(self._chance.choice(free), seconds_left)
             if command:

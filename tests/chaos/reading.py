@@ -26,6 +26,7 @@ def subject_of(text, chat, person):
     openings = {
         "prompt": "Your daily questions",
         "daily": "Each day at",
+        "start": "Welcome to Likelier",
         "score": "Your calibration",
         "list": r"\d+ questions? \(",
     }

@@ -4,7 +4,7 @@ import time
 from collections import Counter
 from dataclasses import dataclass, field
 
-READS = ("show", "list", "score")
+READS = ("show", "list", "score", "start")
 
 
 @dataclass(eq=False)

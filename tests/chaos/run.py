@@ -21,6 +21,8 @@ def run(plan, folder):
             crowd.send_all(havoc.raise_own_faults)
             stage.faults.on, record.calm_at = False, time.monotonic()
             settle(record, stage, lambda: havoc.spent)
+            crowd.press_start()
+            settle(record, stage)
         record.rows = stored.rows_in(stage.database_url)
     return record
 

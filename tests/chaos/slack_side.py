@@ -25,6 +25,7 @@ _AT_ONCE = 8
 class SlackSide(Slack):
     name = NAME
     wait_for_acks = False
+    needs_start = False
 
     def __init__(self, record, reader, faults, sender_of, seed, *, http):
         self._reader, self._dice, self._sender_of = reader, faults, sender_of

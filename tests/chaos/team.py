@@ -32,6 +32,8 @@ class Team:
     def __init__(self, side, size, chance, plan, traces):
         self.side = side
         self.channel, (self.moderator, *self.members) = side.add_team(size)
+        # Presses the cards' buttons and never writes, so their notices have to wait for Start.
+        self.bystander = self.members.pop() if side.needs_start else None
         self.asked = {}  # by subject
         self._chance, self._plan, self._traces = chance, plan, traces
         others = chance.sample(questions.OTHERS, len(questions.OTHERS))
@@ -87,13 +89,28 @@ class Team:
         question.answers.append(command := self._answer(person, question))
         return command
 
+    def press_in_passing(self):
+        """Send the bystander's answer, if there is a new card to press."""
+        for question in self._open:
+            if command := self._press(self.bystander, question):
+                question.answers.append(command)
+                return command
+        return None
+
+    def press_start(self, person):
+        self._type(Command(("start", person), person, "/start"), direct=True)
+
+    def _press(self, person, question):
+        subject = ("answer", person, question.number, None)
+        if question.kind is not questions.YES_OR_NO or not self._first(subject):
+            return None
+        label, values = questions.yes_or_no(self._chance.choice(questions.BUTTONS))
+        command = Command(subject, person, label, values, button=True)
+        self.side.tap(command, question.card)
+        return command
+
     def _answer(self, person, question):
-        pressed = ("answer", person, question.number, None)
-        by_button = question.kind is questions.YES_OR_NO and self._chance.random() < 0.7
-        if by_button and self._first(pressed):
-            label, values = questions.yes_or_no(self._chance.choice(questions.BUTTONS))
-            command = Command(pressed, person, label, values, button=True)
-            self.side.tap(command, question.card)
+        if self._chance.random() < 0.7 and (command := self._press(person, question)):
             return command
         trace, (typed, values) = f"whim{next(self._traces)}", question.kind.answer(self._chance)
         text = f"/answer #{question.number} {typed} because {trace}"

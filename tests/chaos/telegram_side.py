@@ -19,6 +19,7 @@ _HARMLESS = re.compile("query is too old|message is not modified|Too Many Reques
 class TelegramSide(Server):
     name = NAME
     reachable = True  # it keeps updates while the bot is away
+    needs_start = True  # before the bot may write to someone
 
     def __init__(self, record, reader, faults, sender_of, seed):
         super().__init__()
@@ -34,7 +35,7 @@ class TelegramSide(Server):
 
     def add_team(self, size):
         """Return a channel and its people, of whom the first moderates."""
-        people = [self.person(f"Person {len(self.users)}") for _ in range(size)]
+        people = [self.person(f"Person {len(self.users)}", started=False) for _ in range(size)]
         group = self.group(f"Team {len(self.chats)}", *people)
         return f"{NAME}:{group.id}", [f"{NAME}:{each.id}" for each in people]
 

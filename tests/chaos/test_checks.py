@@ -12,7 +12,7 @@ from tests.chaos.record import Command, Life, Record, Row, Shown
 from tests.chaos.report import report
 from tests.chaos.setups import SETUPS, Plan
 
-ANA, TEAM = "telegram:1", "telegram:-1"
+ANA, BO, TEAM = "telegram:1", "telegram:3", "telegram:-1"
 ANSWER = ("answer", ANA, 7, "whim1")
 NOTICE, PROMPT, LIST = ("notice", ANA, 7), ("prompt", ANA), ("list", ANA)
 FULL = Plan(SETUPS["postgres"], 10_000, seed=1)
@@ -102,6 +102,31 @@ def test_a_stored_answer_that_was_called_not_saved(record):
 def test_a_missing_message(record, subject, breach):
     never_shown(record, subject)
     assert found(record) == [breach]
+
+
+@pytest.mark.parametrize(
+    ("typed", "waits"),
+    [
+        (None, True),
+        ({"acknowledged": True, "refused": True}, True),
+        ({"acknowledged": True, "in_doubt": True}, True),
+        ({"acknowledged": True}, False),
+    ],
+)
+def test_start_is_pressed_only_by_those_whom_the_bot_never_heard_from(record, typed, waits):
+    record.commands.append(Command(("answer", BO, 7, None), BO, button=True, acknowledged=True))
+    if typed:
+        record.commands.append(Command(("list", BO), BO, **typed))
+    assert checks.yet_to_write(record) == ({BO} if waits else set())
+
+
+def test_a_notice_that_waited_for_start_is_still_owed_and_has_to_come_up(record):
+    gap = "never happened: a notice that waited for Start"
+    assert gap in checks.gaps(FULL, record)
+    record.commands.append(Command(("start", ANA), ANA, acknowledged=True))
+    assert gap not in checks.gaps(FULL, record)
+    never_shown(record, NOTICE)
+    assert found(record) == ["missing notice"]
 
 
 def test_an_unexplained_double(record):
