@@ -18,7 +18,6 @@ from bot.services.audit_report import report
 from bot.services.context import Work
 from bot.store.audits import Audit, Claim
 from bot.store.faults import UnavailableError
-from bot.store.outbox import Letter
 from bot.views.audit import progress
 from bot.views.audit_result import result
 
@@ -197,5 +196,4 @@ def _tell(work: Work, audit: Audit, replies: Iterable[Reply]) -> None:
         return
     account = work.tx.people.identity(audit.identity_id)
     for reply in replies:
-        letter = Letter(account.platform, None, account.id, reply, work.now + post.NOTICE_LASTS)
-        work.tx.outbox.add(letter, work.now)
+        post.to_identity(work, account, reply)

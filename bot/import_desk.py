@@ -20,7 +20,6 @@ from bot.services import importing, post, question_files
 from bot.services.context import Viewer, Work
 from bot.store.conversations import Conversation
 from bot.store.faults import UnavailableError
-from bot.store.outbox import Letter
 from bot.store.uploads import Stage, Upload
 from bot.views import imports
 from domain import limits
@@ -196,10 +195,7 @@ class ImportDesk:
             work.tx.uploads.move(upload, stage, due_at, answers=answers, **details)
             account = work.tx.people.identity(upload.identity_id)
             for reply in say:
-                letter = Letter(
-                    account.platform, None, account.id, reply, work.now + post.NOTICE_LASTS
-                )
-                work.tx.outbox.add(letter, work.now)
+                post.to_identity(work, account, reply)
 
         await self._write(upload, move)
 

@@ -17,6 +17,7 @@ from bot.messages import (
     Sender,
     line,
 )
+from bot.services import post
 from bot.services.context import Context, Work
 from bot.store.outbox import Letter
 
@@ -64,8 +65,7 @@ def send_direct(work: Work, to: Sender, text: str, key: str) -> None:
     """Queue a reply once per `key`. Like any other, it waits until they can be reached."""
     if account := work.tx.people.find(to.platform, to.tenant, to.id):
         reply = Reply(tuple(map(line, text.split("\n"))))
-        letter = Letter(account.platform, None, account.id, reply, work.now + REPLY_LASTS)
-        work.tx.outbox.add(letter, work.now, key=key)
+        post.to_identity(work, account, reply, key, lasts=REPLY_LASTS)
 
 
 def has_long_buttons(reply: Reply) -> bool:

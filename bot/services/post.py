@@ -1,7 +1,8 @@
-"""Queues notices for people and channels."""
+"""Queues notices and later replies for people and channels."""
 
 from datetime import timedelta
 
+from bot.messages import Reply
 from bot.services.context import Work
 from bot.store.outbox import Letter, Notice, place
 from domain.people import Identity
@@ -37,7 +38,12 @@ def to_channel(
 
 
 def to_identity(
-    work: Work, account: Identity, notice: Notice, key: str, *, lasts: timedelta = NOTICE_LASTS
+    work: Work,
+    account: Identity,
+    notice: Notice | Reply,
+    key: str | None = None,
+    *,
+    lasts: timedelta = NOTICE_LASTS,
 ) -> None:
     letter = Letter(account.platform, None, account.id, notice, work.now + lasts)
     work.tx.outbox.add(letter, work.now, key=key)
