@@ -16,7 +16,7 @@ def press_late(team, name, message, label):
 @pytest.mark.parametrize(
     ("result", "unseen"),
     [
-        ({"popup": "Recorded 70% on #1."}, ["Recorded 70% on #1."]),
+        ({"popup": "Recorded 70% on <#1>."}, ["Recorded 70% on <#1>."]),
         ({"popup": "Already handled."}, []),
         ({"popup": "That was not saved.", "failed": True}, []),
     ],
