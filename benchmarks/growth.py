@@ -42,7 +42,7 @@ CASES = (
     Case("/answer in public", None, lambda _: f"/answer {history.POPULAR} 70", "Crowd: "),
     Case("/train", None, lambda _: "/train", "?"),
     Case("/questions", None, lambda _: "/questions", "30 questions"),
-    Case("/score", None, lambda _: "/score", "Your calibration"),
+    Case("/score", None, lambda _: "/score", "Your score"),
     Case("/status", TEAM, lambda _: "/status", "biggest move first"),
     Case("/leaderboard", TEAM, lambda _: "/leaderboard", "team-0: 50 questions"),
 )

@@ -106,7 +106,7 @@ async def measure(rows: int, folder: Path) -> None:
         preview = await run.timed("", "with an outcome", file)
         importing = await run.timed("/import 1 yes", "Imported")
         print(f"{rows:,} rows: preview {preview:.1f} s, import {importing:.1f} s; {run.figures()}")
-        score = await run.timed("/score", "Your calibration")
+        score = await run.timed("/score", "Your score")
         await asyncio.sleep(0.3)
         print(f"then /score: {score:.1f} s; {run.figures()}", flush=True)
         for task in tasks:

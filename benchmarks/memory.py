@@ -34,7 +34,7 @@ ONCE = (
     ("/adjust 90", "90%"),
     ("/leaderboard in:public", "100 questions"),
     (f"/resolve {POPULAR} yes", "Your rank"),
-    ("/score", "Your calibration"),
+    ("/score", "Your score"),
 )
 
 

@@ -61,6 +61,7 @@ class Practice:
 
     filters: str = ""  # as typed
     skipped: tuple[int, ...] = ()
+    prompted: int | None = None  # the question that led the last daily prompt
 
 
 @dataclass(frozen=True)

@@ -50,6 +50,7 @@ class Answer:
     deferred: bool = False  # given after that day's reveal, so it is scored from the next day
     blind: bool | None = None  # given before they could see others; None where that was not noted
     left_on: date | None = None  # the day that its person left the channel
+    helped: bool = False  # by a training question's hint
 
     @property
     def scored_from(self) -> date:

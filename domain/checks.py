@@ -100,8 +100,16 @@ def require_question(question: Question, truth: Sequence[Outcome] | None = None)
         ("A set's name", question.set_name, limits.LABEL, "set"),
         ("The details", question.details, limits.DETAILS, "details"),
         ("A source", question.source, limits.DETAILS, "source"),
+        ("A hint", question.hint, limits.DETAILS, "hint"),
+        ("An explanation", question.explanation, limits.DETAILS, "explanation"),
     ):
         limits.require_length(what, text or "", most, field=key)
+    if (question.hint or question.explanation) and not question.training:
+        raise Invalid(
+            "A hint or an explanation is for a training question, which has truth:. For a "
+            "forecast, use details:.",
+            field="hint" if question.hint else "explanation",
+        )
     if question.training and question.closes_at:
         raise never_closes()
     if truth is not None:

@@ -32,6 +32,8 @@ class Draft:
     minimum: float | None = None
     maximum: float | None = None
     hidden_until: datetime | None = None
+    hint: str | None = None
+    explanation: str | None = None
 
     def as_question(self, at: datetime, zone: ZoneInfo) -> Question:
         """Still without its number, its space, its author and any truth."""
@@ -55,6 +57,8 @@ class Draft:
             closes_at=self.closes_at,
             minimum=self.minimum,
             maximum=self.maximum,
+            hint=self.hint,
+            explanation=self.explanation,
         )
 
 

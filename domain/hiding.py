@@ -109,4 +109,4 @@ def blind_only(question: Question, standing_answers: Sequence[Answer]) -> list[A
 
 def without_truth(question: Question) -> Question:
     """A training question for someone who has yet to answer it. Its source would tell too."""
-    return replace(question, resolutions=(), source=None)
+    return replace(question, resolutions=(), source=None, explanation=None)

@@ -37,6 +37,8 @@ class Preferences:
     reminders: bool = True
     public_name: bool = False  # shown by name on public questions and their board
     drills: bool = False  # spaced twins and repeats, with the daily prompt
+    course: bool = True  # the next lesson, with the daily prompt
+    less: tuple[str, ...] = ()  # topics that they want less of; twice, none of
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ class Position:
     summarised: bool  # a job keeps a summary of its crowd
     popular: bool  # it has such a summary, or needs one
     locked: bool  # against a resolution, until the transaction ends
+    hinted: bool = False  # they have taken a training question's hint
 
     @property
     def held(self) -> Answer | None:

@@ -100,6 +100,8 @@ class Question:
     round_number: int = 0  # of the round under way, or the last
     round_started_at: datetime | None = None  # None once it has been revealed
     asked_as_round: bool = False  # so its author may run its rounds
+    hint: str | None = None  # of a training question, given on request
+    explanation: str | None = None  # of a training question, shown with its truth
 
     def day(self, at: datetime) -> date:
         return at.astimezone(self.zone).date()

@@ -10,6 +10,7 @@ from scoring.report import Report
 from scoring.trend import METRICS, Period
 from scoring.wording import summary
 
+_FEWEST_IN_A_STRIP = 3
 _EPOCH = date(1970, 1, 1)
 
 
@@ -25,6 +26,45 @@ def calibration(report: Report, title: str) -> dict[str, Any]:
             if row.count
         ],
         "fit": {"slope": fit.slope, "intercept": fit.intercept} if fit else None,
+    }
+
+
+def record(report: Report, title: str) -> dict[str, Any] | None:
+    """Return the data for `scoring.charts.draw("record", ...)`, or None if there is none."""
+    found = report.tallies
+    dots = found.by_confidence
+    strip = found.strip if len(found.strip) >= _FEWEST_IN_A_STRIP else ()
+    if not (dots or strip):
+        return None
+    return {
+        "title": title,
+        "subtitle": summary(report),
+        "dots": [
+            [each.expected / each.count, each.came_true / each.count, each.count] for each in dots
+        ],
+        "strip": list(strip),
+    }
+
+
+def series(
+    title: str,
+    unit: str,
+    points: Sequence[tuple[int, float]],
+    until: int,
+    end: int,
+    ranges: Sequence[tuple[str, Sequence[float]]] = (),
+) -> dict[str, Any]:
+    """Return the data for `scoring.charts.draw("series", ...)`.
+
+    The forecast is made in the year `until` for the year `end`. `ranges` are named forecasts.
+    """
+    return {
+        "title": title,
+        "subtitle": f"In {unit}" if unit != "%" else "In percent",
+        "points": [list(each) for each in points],
+        "until": until,
+        "end": end,
+        "people": [{"name": name, "values": [*map(_finite, values)]} for name, values in ranges],
     }
 
 

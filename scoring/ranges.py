@@ -1,7 +1,7 @@
 """How close points on a distribution came to a true number."""
 
 import math
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
@@ -89,6 +89,22 @@ def value_at(
     low, high = float(values[above - 1]), float(values[above])
     # In halves, since the gap between two finite floats can overflow.
     return max(-LARGEST, min(LARGEST, 2 * (low / 2 + share * (high / 2 - low / 2))))
+
+
+def level_at(levels: Sequence[Probability], values: Sequence[float], value: float) -> float | None:
+    """Return the chance of a truth at or below a value. This undoes `value_at`.
+
+    >>> round(level_at([0.1, 0.5, 0.9], [960, 1000, 1040], 1040), 4)
+    0.9
+    """
+    if len(values) < 2:
+        return None
+    above = min(max(bisect_right(values, value), 1), len(values) - 1)
+    low, high = values[above - 1], values[above]
+    if low == high:  # the answer leaves nothing beyond that end
+        return float(value >= high)
+    start, end = (_probit(float(each)) for each in levels[above - 1 : above + 1])
+    return _NORMAL.cdf(start + (end - start) * (value / 2 - low / 2) / (high / 2 - low / 2))
 
 
 def three_points(levels: Sequence[Probability], values: Sequence[float]) -> list[float] | None:

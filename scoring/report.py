@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from scoring import accuracy, calibration, ranges
+from scoring import accuracy, calibration, ranges, tallies
 from scoring.advice import Advice, advise
 from scoring.answers import DiscreteKind
 from scoring.arrays import Flags, Floats, count_distinct, mean
@@ -13,6 +13,7 @@ from scoring.assessments import Answers, Assessments, Points
 from scoring.calibration import Calibration, Fit, TableRow
 from scoring.ece_variants import Variant, quantile_rmsce, variants
 from scoring.resampling import cb_interval
+from scoring.tallies import Tallies
 from scoring.verdict import Confidence, Verdict, judge
 
 WELL_CALIBRATED_WITHIN = 0.15
@@ -61,6 +62,7 @@ class Report:
     coverage_90: float | None
     verdict: Verdict | None  # only for one forecaster
     advice: Advice
+    tallies: Tallies
 
     @property
     def answers(self) -> int:
@@ -171,6 +173,7 @@ def build_report(answers: Answers, ordinal: bool = False, *, group: bool = False
         coverage_90=_coverage(points, 0.05, 0.95),
         verdict=verdict,
         advice=advise(pairs, _bias_to_correct(verdict, interval)),
+        tallies=tallies.count(pairs),
     )
 
 

@@ -16,7 +16,7 @@ _MEANINGS = {
     Confidence.OVER: "surprises come more often than the answers allow for",
     Confidence.UNDER: "surprises come less often than the answers allow for",
 }
-_CHANGES = {
+CHANGES = {
     Change.BETTER: f"Improving: your last {RECENT} questions were better calibrated than the "
     f"{RECENT} before.",
     Change.WORSE: f"Slipping: your last {RECENT} questions were less well calibrated than the "
@@ -130,12 +130,18 @@ def advice(report: Report) -> str:
     """Return one line: a correction where a bias has been shown, else a habit worth having."""
     if not report.answers:
         return "Answer a few questions; each counts once its outcome is known."
-    steps = [_correction(report.advice.correction), _aim(report.verdict)]
-    if line := ", and ".join(step for step in steps if step):
-        return f"{line[0].upper()}{line[1:]}."
+    if line := correction(report):
+        return line
     if report.well_calibrated:
         return "Keep answering as you do, and look for facts that let you be bolder."
     return _habit(report)
+
+
+def correction(report: Report) -> str | None:
+    """Return what to do about the biases that have been shown."""
+    steps = [_correction(report.advice.correction), _aim(report.verdict)]
+    line = ", and ".join(step for step in steps if step)
+    return f"{line[0].upper()}{line[1:]}." if line else None
 
 
 def percent(share: float) -> str:
@@ -187,6 +193,12 @@ def _outlook_notes(report: Report) -> list[str]:
 
 
 def _findings(report: Report, verdict: Verdict) -> list[str]:
+    found = biases(report, verdict) or [_nothing_clear(report)]
+    return found if verdict.change is None else [*found, CHANGES[verdict.change]]
+
+
+def biases(report: Report, verdict: Verdict) -> list[str]:
+    """Return what has been shown beyond doubt, if anything has."""
     faded = f", but your last {RECENT} questions no longer show it."
     found = []
     if verdict.confidence_past:
@@ -208,9 +220,7 @@ def _findings(report: Report, verdict: Verdict) -> list[str]:
     elif verdict.outlook is Outlook.PESSIMISTIC:
         found.append("You are pessimistic: things turn out better than you estimate.")
 
-    if not found:
-        found.append(_nothing_clear(report))
-    return found if verdict.change is None else [*found, _CHANGES[verdict.change]]
+    return found
 
 
 def _group_headline(report: Report) -> str:

@@ -9,7 +9,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from bot.bank.records import BankQuestion, Conversion, Sort
+from bot.bank.records import BankQuestion, Clue, Conversion, Series, Sort, Teaching
 from domain.questions import YES_NO, Kind
 
 FILE = files("bot.bank") / "questions.json"
@@ -21,6 +21,10 @@ KINDS = {
     "pick": Kind.CHOICE,
     "ladder": Kind.CHOICE,
     "who": Kind.CHOICE,
+}
+_TEACHING_KINDS = {
+    **dict.fromkeys(("what-next", "share", "fermi"), Kind.NUMBER),
+    **dict.fromkeys(("chance", "update"), Kind.YESNO),
 }
 _parsing = threading.Lock()
 
@@ -35,7 +39,7 @@ def parse(document: dict[str, Any]) -> Bank:
     """Join each row with what its sort says. Rows are in the order of their numbers, from 1."""
     sorts = {
         name: (
-            Sort(name, *each["sort"]),
+            Sort(name, *[*each["sort"], each.get("bearings")]),
             Conversion(*each["imperial"]) if each["imperial"] else None,
             each,
         )
@@ -48,9 +52,9 @@ def parse(document: dict[str, Any]) -> Bank:
     }
     retired, found = set(document["retired"]), []
     for row in document["questions"]:
-        number, name, form, difficulty, subjects, year, tags, text, options, truth, reveal = row
+        number, name, form, difficulty, subjects, year, tags, text, options, truth, *reveal = row
         sort, imperial, about = sorts[name]
-        kind = KINDS[form]
+        kind = KINDS.get(form) or _TEACHING_KINDS[form]
         numeric = kind is Kind.NUMBER
         set_name, position = places.get(number, (None, None))
         found.append(
@@ -69,16 +73,23 @@ def parse(document: dict[str, Any]) -> Bank:
                 set_name,
                 position,
                 about["source"],
-                reveal,
+                reveal[0],
                 number in retired,
                 sort,
                 form,
                 difficulty,
                 tuple(subjects.split()),
+                _teaching(reveal[1]) if reveal[1:] else None,
             )
         )
     values = {name: tuple(map(float, each["peers"])) for name, each in document["sorts"].items()}
     return Bank(tuple(found), values)
+
+
+def _teaching(more: dict[str, Any]) -> Teaching:
+    series = Series(*more["series"]) if "series" in more else None
+    clue = Clue(*more["clue"]) if "clue" in more else None
+    return Teaching(more["hint"], more.get("shows", ()), series, clue)
 
 
 def _bank() -> Bank:
@@ -109,5 +120,9 @@ def by_number(number: int) -> BankQuestion | None:
 
 
 def peers(question: BankQuestion) -> Sequence[float]:
-    """Return all values of the question's sort, in its metric unit."""
-    return _bank().peers[question.sort.name]
+    """Return all values of the question's sort, in its metric unit.
+
+    For a series they are its last known value, moved by each percentile of that sort's changes.
+    """
+    stored = _bank().peers[question.sort.name]
+    return [question.series.known[-1] * each for each in stored] if question.series else stored

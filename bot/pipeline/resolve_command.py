@@ -9,6 +9,7 @@ from bot.chat.arguments import REST
 from bot.chat.command import DECLARED, Declaration, takes_figures
 from bot.chat.context import ChatContext
 from bot.features.ai import queries as ai
+from bot.features.course import views as course
 from bot.features.drills.drill_chat import awaited_item
 from bot.features.forecasts import bare_replies
 from bot.messages import Via
@@ -121,9 +122,11 @@ def _text(ctx: ChatContext) -> str:
 def _waiting_step(ctx: ChatContext) -> str | None:
     if step := current.waiting_step(ctx):
         return step
-    # A drill outlasts its step, so that figures still answer it after a break or a /help.
+    # A drill or a lesson outlasts its step, so that figures still answer it after a break.
     text = ctx.incoming.text
     figures = any(map(str.isdigit, text)) and not text.lstrip()[:1].isalpha()
+    if figures and (exercise := course.awaited(ctx.conversation)):
+        return exercise
     ask = awaited_item(ctx) if figures else None
     return ask.command if ask else None
 

@@ -29,6 +29,7 @@ from bot.store.repositories.base import Table
 from bot.store.repositories.callers import Callers
 from bot.store.repositories.cards import Cards
 from bot.store.repositories.conversations import Conversations
+from bot.store.repositories.course import Course
 from bot.store.repositories.crowds import Crowds
 from bot.store.repositories.drills import Drills
 from bot.store.repositories.feeds import Feeds
@@ -94,6 +95,7 @@ class Transaction:
     uploads = _Lazy(Uploads)
     imported = _Lazy(Imported)
     drills = _Lazy(Drills)
+    course = _Lazy(Course)
     ai = _Lazy(AiWork)
     audits = _Lazy(Audits)
     pruning = _Lazy(Pruning)

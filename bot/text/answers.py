@@ -21,8 +21,8 @@ from domain.questions import Kind, Question
 _WORDS_FOLLOW = re.compile(r"(?<=\S)[\s,;.:(–—-]++(?=[^\W\d_]\S*+\s++[^\W\d_])")
 _WANTED = {
     Kind.YESNO: "a probability from 0 to 100",
-    Kind.NUMBER: "a low, a middle and a high number (P10, P50 and P90)",
-    Kind.DATE: "an early, a middle and a late date (P10, P50 and P90)",
+    Kind.NUMBER: "a low, a best guess and a high number (P10, P50 and P90)",
+    Kind.DATE: "an early, a best guess and a late date (P10, P50 and P90)",
 }
 
 

@@ -87,6 +87,12 @@ class Fields:
     def source(self) -> str | None:
         return self._prose("source", "A source")
 
+    def hint(self) -> str | None:
+        return self._prose("hint", "A hint")
+
+    def explanation(self) -> str | None:
+        return self._prose("explanation", "An explanation")
+
     def _prose(self, name: str, what: str) -> str | None:
         key = self._given(name)
         if key is None:

@@ -18,8 +18,9 @@ from domain.errors import AmbiguousError, Choice, DomainError
 
 KEYS = (
     *("closes", "kind", "unit", "tag", "set", "details", "hide", "in", "truth", "source", "stake"),
-    *("min", "max", "text", "options"),
+    *("min", "max", "text", "options", "hint", "explanation"),
 )
+PROSE = ("details", "source", "hint", "explanation")
 _SYNONYMS = {
     **dict.fromkeys(("due", "deadline", "ends", "end", "until", "by", "closing"), "closes"),
     **dict.fromkeys(("topic", "label", "category"), "tag"),
@@ -195,7 +196,7 @@ def _run_on(key: Key, end: int, command: str, parts: AskLine, has_text: bool) ->
     """Account for the words after a key: the rest of its value, or the author's answer."""
     line = key.line
     answer = ENDS_IN_PERCENTAGE.search(line, key.end, end) if has_text else None
-    if answer and key.name in ("details", "source") and line[key.end : answer.start()].strip():
+    if answer and key.name in PROSE and line[key.end : answer.start()].strip():
         whole, part = key.through(end), key.through(answer.start())
         if not key.quoted:
             raise AmbiguousError(

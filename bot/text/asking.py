@@ -98,6 +98,8 @@ def _read(line: str, speaker: Speaker) -> Draft:
         truth=truth,
         source=fields.source(),
         stake=stake,
+        hint=fields.hint(),
+        explanation=fields.explanation(),
         own_answer=parts.own_answer,
         notes=tuple(parts.notes[:1]),
         minimum=question.minimum,

@@ -27,6 +27,8 @@ _SIMPLE: Mapping[str, tuple[str, Callable[[Fields], object]]] = {
     "hide": ("hide", Fields.hide),
     "in": ("space", Fields.space),
     "source": ("source", Fields.source),
+    "hint": ("hint", Fields.hint),
+    "explanation": ("explanation", Fields.explanation),
     "stake": ("stake", Fields.stake),
 }
 

@@ -22,7 +22,7 @@ from domain.display.values import show_points
 from domain.errors import AmbiguousError, Choice, DomainError
 from domain.questions import Kind, Question
 
-_KEYS_THAT_RUN_ON = ("unit", "set", "tag", "details", "source")
+_KEYS_THAT_RUN_ON = ("unit", "set", "tag", "details", "source", "hint", "explanation")
 
 
 def check_own_answer(typed: str, line: str, question: Question, speaker: Speaker) -> None:

@@ -171,6 +171,12 @@ _SPELLINGS = {
         "births per woman": "children, child, kids, babies, per woman, /woman, births/woman, "
         "children per woman, children/woman, kids per woman, babies per woman"
     },
+    "children per woman": {"children per woman": "kids, babies, births, per woman, /woman"},
+    "deaths per 1,000 births": {
+        "deaths per 1,000 births": (
+            "‰, per 1000, per 1,000, /1000, per thousand, per 1000 births, per 1,000 births"
+        )
+    },
     "doctors per 1,000 people": {
         "doctors per 1,000 people": "physicians, ‰, "
         + ", ".join(

@@ -20,8 +20,8 @@ _ADDRESSES = ("mailto", "tel", "urn", "doi", "arxiv", "isbn")
 _LABELS = ("note", "nb", "ps", "hint", "context", "background", "example", "eg", "edit", "update")
 # The words of a value, but for figures after its first, which may be the author's answer.
 _VALUE = re.compile(r"[^\s|]++(?: +(?![\w-]+[:=])[^\W\d_]++(?![^\s|]))*+")
-_TAKE_PROSE = ("text", "details", "source")
-_OWN_COLONS = ("text", "details", "source", "set", "unit")
+_TAKE_PROSE = ("text", "details", "source", "hint", "explanation")
+_OWN_COLONS = (*_TAKE_PROSE, "set", "unit")
 
 
 def query_unknown_keys(
@@ -62,7 +62,7 @@ def _is_wording(pair: re.Match[str], owner: Key | None, before: str, after: str,
     if pair.start() < mark:
         leads = not before.strip() and (owner is None or not in_prose)
         return bool(pair["gap"]) or not name.islower() or not leads
-    if owner and owner.name in ("details", "source"):
+    if owner and owner.name in _TAKE_PROSE[1:]:
         return bool(pair["gap"]) or words > 2 or not name.islower()
     answers = re.match(r"\W?\d", after) and re.fullmatch(rf"{ANSWER_NAMES}|p\d+", name.lower())
     if answers and owner is None and mark >= 0 and "|" not in before:

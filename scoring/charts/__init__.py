@@ -3,7 +3,18 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from scoring.charts import biases, calibration, comparison, history, moves, ranges, summary, trend
+from scoring.charts import (
+    biases,
+    calibration,
+    comparison,
+    history,
+    moves,
+    ranges,
+    record,
+    series,
+    summary,
+    trend,
+)
 from scoring.charts.lettering import lettered
 
 _KINDS: dict[str, Callable[[Mapping[str, Any]], bytes]] = {
@@ -13,6 +24,8 @@ _KINDS: dict[str, Callable[[Mapping[str, Any]], bytes]] = {
     "history": history.draw,
     "moves": moves.draw,
     "ranges": ranges.draw,
+    "record": record.draw,
+    "series": series.draw,
     "summary_page": summary.draw,
     "trend": trend.draw,
 }

@@ -8,10 +8,13 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from bot import bank
+from bot.core.bank_loading import as_question
 from bot.features.accounts.actions import configuring, linking
 from bot.features.ai import actions as ai
 from bot.features.ai import queries as ai_queries
 from bot.features.ai.model.audit_plan import Size
+from bot.features.course import actions as course
 from bot.features.daily import actions as daily
 from bot.features.drills import actions as drills
 from bot.features.files import actions as files
@@ -88,6 +91,10 @@ class Case:
     invalid: list = field(default_factory=list)
     refused: dict = field(default_factory=dict)  # other codes, each with its arguments
     after: tuple = ()  # what the same person does first
+
+
+def with_a_bank_question(actor):
+    actor.tx.training.load_bank([as_question(bank.by_number(1), PUBLIC)])
 
 
 CASES = {
@@ -252,6 +259,12 @@ CASES = {
         {"not_found": (TEAM, "Exam")},
     ),
     training.begin: Case(BO, (1,), OUTSIDER, refused={"not_found": (99,)}),
+    training.take_hint: Case(BO, (QUIZ,), OUTSIDER, refused={"conflict": (OPEN,)}),
+    training.want_less: Case(
+        BO, (Reference(1, bank=True),), invalid=[(QUIZ,)], after=(with_a_bank_question,)
+    ),
+    course.begin: Case(BO, (3,), refused={"not_found": (15,)}),
+    course.answer: Case(RAJ, (1, 0, 4), {BO: "conflict"}, refused={"conflict": (1, 2, 4)}),
     drills.begin: Case(RAJ, (None,), after=(drills.finish,)),
     drills.answer: Case(
         RAJ, (1, (0.3,)), {BO: "not_found"}, [(1, (1.7,)), (1, ())], {"not_found": (2, (0.3,))}

@@ -7,6 +7,7 @@ import pytest
 from bot.features.accounts import queries as accounts
 from bot.features.ai import queries as ai
 from bot.features.ai.model.audit_plan import Size
+from bot.features.course import queries as course
 from bot.features.drills import queries as drills
 from bot.features.files import queries as files
 from bot.features.forecasts.actions import answering
@@ -196,7 +197,11 @@ CASES = {
         {ANA: ["Raj"], BO: "forbidden", EVE: "not_found"},
     ),
     streaks.today: ((), same, {EVE: MONDAY.date()}),
-    streaks.streak: ((), same, {RAJ: 1, EVE: 0}),
+    streaks.marked_today: ((), len, {RAJ: 1, BO: 0}),
+    course.progress: ((), lambda it: len(it.tries), {RAJ: 1, BO: 0}),
+    course.due: ((), same, {BO: [1]}),
+    results.private_result: ((stored(RESOLVED),), same, {RAJ: None, EVE: "not_found"}),
+    streaks.streak: ((), lambda it: it.days, {RAJ: 1, EVE: 0}),
     streaks.trained_today: ((), same, {RAJ: 1, BO: 0}),
     # A channel's training answers count only for its moderators.
     selection.of: (

@@ -14,6 +14,7 @@ from bot.app import Application
 from bot.core import enrolment
 from bot.core.context import Policy
 from bot.features.accounts.actions import configuring, linking
+from bot.features.course import actions as course
 from bot.features.drills import actions as drills
 from bot.features.files import actions as files
 from bot.features.forecasts.actions import (
@@ -109,7 +110,14 @@ def fill(url):
             ANA,
             asking.ask,
             TEAM,
-            replace(RAIN, truth=YES.outcomes, set_name="Quiz", source="an atlas", tags=("maps",)),
+            replace(
+                RAIN,
+                truth=YES.outcomes,
+                set_name="Quiz",
+                source="an atlas",
+                hint="Look west",
+                tags=("maps",),
+            ),
         )
         do(ANA, asking.ask, TEAM, replace(RAIN, text="Did it snow?"))
         do(ANA, asking.ask, ANAS_OWN, replace(RAIN, text="Will I quit?"))
@@ -130,6 +138,7 @@ def fill(url):
         do(RAJ, editing.edit, RAJS, {"text": "Will it sleet?"}, Meaning.CHANGED)
         do(ANA, training.assign, TEAM, "Quiz")
         do(ANA, configuring.set_for_space, TEAM, "ai", "on")
+        do(RAJ, course.begin, 1)
         do(RAJ, drills.begin, Bias.BASE_RATE)
         do(ANA, moderating.appoint, TEAM, account(BO))
         do(ANA, moderating.dismiss, TEAM, account(BO))

@@ -55,6 +55,7 @@ def tell(chat):
         ana> /nudge 10
         [in dm]
     """)
+    chat.play("bo> /learn\nbo> 4\nbo> /drill")
     fill_what_the_terminal_never_uses(chat.rig)
     # From here on the model is never called, so these are left waiting.
     chat.rig.service.run_ai = AsyncMock(return_value=0)

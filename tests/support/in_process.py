@@ -61,5 +61,6 @@ def asked(messages):
 
 
 def answer_any(chat, person, entry):
-    values = "1 20 400" if entry.kind.continuous else "a 60%"
-    return chat.say(person, f"/sure T{entry.number} {values}")
+    values = "1 20 90" if entry.kind.continuous else "a 60%"
+    said = chat.say(person, f"/sure T{entry.number} {values}")
+    return chat.press(person, "Just show the truth") if entry.clue else said

@@ -14,6 +14,7 @@ from bot.bank.shipped import KINDS, parse
 from domain.questions import Kind
 from tools.bank import measures, release
 from tools.bank.dealer import Dealer, Dealt
+from tools.bank.forecasting import adding
 from tools.bank.forms import OPTIONS, askable
 from tools.bank.measures import Measure
 from tools.bank.tables import HERE
@@ -102,7 +103,7 @@ def extend(document: dict[str, Any], known: dict[str, Measure], plans: dict[str,
     """Append the missing sets and questions to a bank."""
     release.describe(document, known)
     dice = random.Random(len(document["questions"]))
-    dealer = Dealer(parse(document).questions, dice)
+    dealer = Dealer((each for each in parse(document).questions if not each.teaching), dice)
     for name, plan in plans.items():
         if name not in document["sets"]:
             document["sets"][name] = release.append(document, themed_set(dealer, known, name, plan))
@@ -111,6 +112,7 @@ def extend(document: dict[str, Any], known: dict[str, Measure], plans: dict[str,
         loose += discrete(dealer, known, kind)
     # Shuffled, so that a question's number says nothing about its answer.
     release.append(document, dice.sample(loose, len(loose)))
+    adding.add_to(document)
 
 
 def main() -> None:

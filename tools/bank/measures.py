@@ -42,6 +42,7 @@ class Measure:
     gap: float = 0
     bands: Sequence[float] = ()
     what: str = ""
+    among: str = ""
     shown: str = "{x}"
     number: str = ""
     pair: str = ""

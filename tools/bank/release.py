@@ -10,7 +10,7 @@ from bot.bank.shipped import parse
 from tools.bank.dealer import Dealt
 from tools.bank.measures import Measure
 from tools.bank.tables import HERE, lines
-from tools.bank.wording import explanation
+from tools.bank.wording import bearings, explanation
 
 BANK = HERE.parents[1] / "bot" / "bank" / "questions.json"
 LEDGER = HERE / "ledger.txt"
@@ -30,7 +30,7 @@ def read() -> dict[str, Any]:
     return document
 
 
-def _short(value: float) -> float:
+def short(value: float) -> float:
     return int(value) if float(value).is_integer() else value
 
 
@@ -45,7 +45,8 @@ def describe(document: dict[str, Any], known: dict[str, Measure]) -> None:
             "unit": each.unit,
             "imperial": each.imperial,
             "is_year": each.is_year,
-            "peers": sorted(_short(fact.number) for fact in each.facts) if each.number else [],
+            "peers": sorted(short(fact.number) for fact in each.facts) if each.number else [],
+            "bearings": bearings(each),
         }
 
 
@@ -67,7 +68,7 @@ def append(document: dict[str, Any], new: Iterable[Dealt]) -> list[int]:
                 " ".join(tags),
                 draft.text,
                 list(draft.options),
-                _short(draft.truth),
+                short(draft.truth),
                 explanation(measure, draft.facts),
             ]
         )

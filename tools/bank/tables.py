@@ -3,8 +3,9 @@
 import csv
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import astuple, dataclass, fields
+from functools import cache
 from pathlib import Path
 
 HERE = Path(__file__).parent
@@ -57,3 +58,43 @@ def significant(value: float, figures: int) -> float:
 def lines(path: Path) -> list[str]:
     """Return a list file's lines, without comments and blanks."""
     return [line for line in path.read_text("utf-8").splitlines() if line and line[0] != "#"]
+
+
+@dataclass(frozen=True)
+class History:
+    """Values at even steps, with no gaps. `region` is a country's continent."""
+
+    column: str
+    id: str
+    name: str
+    region: str
+    values: Mapping[int, float]
+
+
+def write_histories(histories: Iterable[History]) -> None:
+    with (TABLES / "histories.csv").open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(("column", "id", "name", "region", "first_year", "step", "values"))
+        for each in sorted(histories, key=lambda each: (each.column, each.id)):
+            values = " ".join(f"{significant(value, 4):g}" for value in each.values.values())
+            first, second, *_ = each.values
+            writer.writerow((*astuple(each)[:4], first, second - first, values))
+
+
+@cache
+def histories(column: str) -> dict[str, History]:
+    with (TABLES / "histories.csv").open(encoding="utf-8", newline="") as file:
+        return {
+            row["id"]: History(
+                column,
+                row["id"],
+                row["name"],
+                row["region"],
+                {
+                    int(row["first_year"]) + place * int(row["step"]): float(value)
+                    for place, value in enumerate(row["values"].split())
+                },
+            )
+            for row in csv.DictReader(file)
+            if row["column"] == column
+        }

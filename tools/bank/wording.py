@@ -3,15 +3,19 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
+
 from bot.bank.records import Conversion
 from tools.bank.measures import Measure
 from tools.bank.tables import Fact, significant
 
 _LARGER = {"million": "billion", "billion": "trillion"}
+_FEWEST_FOR_BEARINGS = 12
+_ROWS = {"bible": "books", "football": "teams", "space": "planets and moons"}
 _SINGULAR = {"grams", "hours", "litres", "pounds", "ounces", "degrees"}
 
 
-def _with_unit(value: float, unit: str) -> str:
+def with_unit(value: float, unit: str) -> str:
     scale, _, rest = unit.partition(" ")
     if scale in _LARGER and value >= 1000 and (rest in ("people", "US dollars")):
         value, unit = value / 1000, f"{_LARGER[scale]} {rest}"
@@ -31,11 +35,11 @@ def amount(measure: Measure, value: float | str, figures: int = 3) -> str:
         return value
     if measure.unit is None:
         return f"{value:.0f}"
-    metric = _with_unit(value, measure.unit)
+    metric = with_unit(value, measure.unit)
     if not measure.imperial:
         return metric
     other = Conversion(*measure.imperial)
-    return f"{metric} ({_with_unit(significant(other.from_metric(value), figures), other.unit)})"
+    return f"{metric} ({with_unit(significant(other.from_metric(value), figures), other.unit)})"
 
 
 def fill(
@@ -60,3 +64,19 @@ def explanation(measure: Measure, facts: Sequence[Fact]) -> str:
         shown = measure.shown.format(x=amount(measure, fact.value))
         sentences.append(f"{capital(fact.name)}: {shown}{when}.")
     return " ".join(sentences)
+
+
+def bearings(measure: Measure) -> str | None:
+    """Where the sort's values lie, in figures too round to give any one away."""
+    if not measure.number or measure.series or len(measure.facts) < _FEWEST_FOR_BEARINGS:
+        return None
+    points = np.percentile([fact.number for fact in measure.facts], (10, 50, 90))
+    low, middle, high = (
+        amount(measure, round(each / 5) * 5 if measure.is_year else significant(each, 2), 2)
+        for each in points
+    )
+    among = measure.among or _ROWS.get(measure.table, measure.table)
+    return (
+        f"Among the {len(measure.facts):,} {among} here, the middle figure is about {middle}, and "
+        f"8 in 10 lie between {low} and {high}."
+    )

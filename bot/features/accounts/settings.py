@@ -29,6 +29,7 @@ OWN = {
     "drills": Setting(
         "drills", {"off": False, "on": True}, "follow-ups to bias drills, with the daily prompt"
     ),
+    "lessons": Setting("course", SWITCH, "the course's next lesson, with the daily prompt"),
     "public-name": Setting("public_name", SWITCH, "your name and reasons on public questions"),
 }
 SPACE = {

@@ -11,6 +11,7 @@ from domain.questions import Question
 # Each field that an edit can change, by the key that people type.
 FIELDS = {
     **{key: key for key in ("text", "details", "source", "kind", "options", "unit")},
+    **{key: key for key in ("hint", "explanation")},
     "min": "minimum",
     "max": "maximum",
     "closes": "closes_at",
@@ -68,7 +69,7 @@ def _in_words(question: Question, key: str) -> str:
     if value is None or value == ():
         return "never" if key == "closes" else "none"
     match key:
-        case "source" if question.training:
+        case "source" | "hint" | "explanation" if question.training:
             return "(hidden)"  # it would give the truth away
         case "text" | "details" | "source" | "set":
             return f"“{value}”"

@@ -4,22 +4,23 @@ from bot.features.drills.views.help_topics import BIAS_TOPICS
 
 TOPICS: dict[str, tuple[str, ...]] = {
     "percentiles": (
-        "For a number or a date, give three estimates instead of one.",
+        "For a number or a date, give three estimates: low, best guess and high.",
         "P10 is your low one: you would be surprised, 1 time in 10, by a truth below it. P90 is "
-        "your high one, with the same chance of a truth above it. P50 is your middle: above and "
-        "below feel equally likely.",
+        "your high one, with the same chance of a truth above it. P50 is your best guess: above "
+        "and below feel equally likely.",
         "So the truth should land between P10 and P90 8 times in 10. Most people manage about 5. "
         "Start from a range that is absurdly wide, and narrow it only for a reason.",
     ),
     "calibration": (
-        "You are calibrated when things that you call 70% likely come true 70% of the time.",
-        "The chart sets what you said (across) against how often it came true (up). The dashed "
-        "diagonal is perfect. A fitted line flatter than it means overconfidence; a steeper one, "
-        "underconfidence.",
-        "Each answer counts on both sides: 70% on yes is also 30% on no. The table groups them, "
-        "and a row with a small count says little.",
-        "The calibration score is the average squared distance from the diagonal, so 0 is best. "
-        "I name a bias only when luck is an unlikely explanation, which takes 10 to 50 questions.",
+        "You are calibrated when things that you call 70% likely happen 7 times in 10, and your "
+        "ranges catch the truth 8 times in 10.",
+        "The chart sets how sure you were (across) against how often it happened (up). Dots on "
+        "the dashed line are perfect, and dots in the blue band could be luck. Below the band you "
+        "were too sure; above it, too timid.",
+        "Each bar is one of your ranges, all drawn the same size. A dot is a truth inside it, and "
+        "a cross is one outside.",
+        "I name a bias only when luck is an unlikely explanation, which takes 10 to 50 questions. "
+        "Before that I may mention an early sign.",
     ),
     "brier": (
         "The Brier score is your squared error, summed over the options: 0 is perfect, 2 is worst.",
@@ -47,11 +48,11 @@ TOPICS: dict[str, tuple[str, ...]] = {
         "you must estimate. A wild guess with an honestly wide range is a perfect training answer.",
     ),
     "points": (
-        "Points say how much better a training answer scored than knowing nothing.",
+        "Higher is better, and the way to earn most is to say what you really believe.",
         "On a yes/no question, 80% on the truth earns +42, and on the wrong side -78. Even odds "
-        "earn 0. For a number, knowing nothing means giving the range of all values of that sort.",
-        "A range earns most when it is narrow and holds the truth. A hugely wide one loses points, "
-        "so the only way to gain is to say what you believe.",
+        "earn 0.",
+        "A range earns up to +50. One that holds the truth never loses points, and earns more the "
+        "narrower it is. A near miss still earns some, and a far one costs a lot.",
     ),
     "overconfidence": (
         "Overconfidence is being surprised more often than your numbers allow. Most people are.",

@@ -1,19 +1,23 @@
-"""Assigning a set to a channel, and starting on it."""
+"""Assigning a set and starting on it, taking a hint, and asking for less of a topic."""
 
 from dataclasses import replace
 from datetime import datetime
 
 from bot.core import access, log, notify, roles
+from bot.core.bank_loading import entry_of
 from bot.core.context import Actor
+from bot.features.forecasts.queries import positions
 from bot.features.training import internal
 from bot.features.training.internal import ASSIGNED
 from bot.features.training.queries import sets
 from bot.store.repositories.outbox import Notice
 from domain import checks
-from domain.errors import Invalid, NotFound
-from domain.questions import Lock
+from domain.errors import Conflict, Invalid, NotFound
+from domain.questions import Lock, Reference
 from domain.spaces import SpaceKind
 from domain.training import Assignment
+
+FIRST_STEP = "Think of a few similar cases that you do know, and start from those."
 
 
 def assign(actor: Actor, space_id: int, name: str, due_at: datetime | None = None) -> Assignment:
@@ -47,3 +51,27 @@ def begin(actor: Actor, assignment_id: int) -> Assignment:
             actor.tx.assignments.enrol(assigned.id, actor.person.id)
             return assigned
     raise NotFound("I can't find that assignment.", example="/sets")
+
+
+def take_hint(actor: Actor, reference: Reference) -> str:
+    """Before an answer, this marks that answer as helped."""
+    position = positions.require(actor, reference, to_answer=True)
+    question, entry = position.question, entry_of(position.question)
+    if not question.training:
+        raise Conflict(f"{reference} is a forecast, so it has no hint. {FIRST_STEP}")
+    hint = entry.hint if entry else question.hint
+    if hint and position.can_answer:
+        day = actor.now.astimezone(actor.zone).date()
+        actor.tx.answers.note_peek(question.id, actor.person.id, day)
+    if hint is None:
+        raise Conflict(f"{reference} has no hint of its own. {FIRST_STEP}")
+    return hint
+
+
+def want_less(actor: Actor, reference: Reference) -> str:
+    """Have a bank question's topic come more rarely or, the second time, not at all."""
+    if (entry := entry_of(access.require(actor, reference))) is None:
+        raise Invalid(f"{reference} is not from the question bank. You can skip it.")
+    if (less := actor.person.preferences.less).count(entry.topic) < 2:
+        actor.prefer(less=(*less, entry.topic))
+    return entry.topic

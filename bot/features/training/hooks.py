@@ -3,18 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 from bot.chat.context import Viewer
-from bot.chat.parts import body, rows, title
 from bot.core import hooks
+from bot.core.bank_loading import entry_of
 from bot.core.context import Actor
-from bot.features.forecasts import walks
 from bot.features.forecasts.actions.answering import Recorded
-from bot.features.forecasts.views import answers, extensions, reveal
-from bot.features.training import internal, views
+from bot.features.forecasts.views import extensions
+from bot.features.training import internal
 from bot.features.training.queries import sets
+from bot.features.training.views import answered
 from bot.messages import Block, Button, Reply, line
-from domain.display.values import show_outcomes
 from domain.questions import Question
-from domain.spaces import SpaceKind
 
 
 @hooks.before_answer.connect
@@ -26,7 +24,9 @@ def join_assignments(actor: Actor, question: Question) -> None:
 
 @extensions.training_notes.connect
 def progress_and_watchers(viewer: Viewer, question: Question) -> Iterator[Block]:
-    if progress := sets.progress_in(viewer, question):
+    run = viewer.conversation.practice
+    opener = question.reference.bank and run is not None and not run.filters
+    if not opener and (progress := sets.progress_in(viewer, question)):
         yield line(
             f"{progress.name}: {min(progress.answered + 1, progress.total)} of {progress.total}"
         )
@@ -40,18 +40,8 @@ def progress_and_watchers(viewer: Viewer, question: Question) -> Iterator[Block]
 def confirmation(
     viewer: Viewer, done: Recorded, notes: Sequence[str], more: Sequence[Button]
 ) -> list[Reply]:
-    question, answer, run = done.position.question, done.answer, viewer.conversation.practice
-    tally, day_done = views.todays_count(viewer)
-    walking = walks.is_walking(viewer) and run is None
-    onward = [Button("One more" if day_done else "Next", "/next" if walking else "/more")]
-    onward += [Button("My calibration", "/score")] if day_done else []
-    if done.position.space.kind is not SpaceKind.DIRECT:
-        onward.append(Button("Report", f"/report {question.reference}"))
-    truth = show_outcomes(question.outcomes, question)
-    news = f"You said {reveal.said(viewer, question, answer)}. Truth: {truth}."
-    reply = Reply(
-        body(title(question), *notes, *reveal.reveal(viewer, question, answer), tally),
-        rows([*onward, *more]),
-        popup=None if run else answers.popup(question, news),
-    )
-    return [reply, *views.finished_set(viewer, question)]
+    entry = entry_of(done.position.question)
+    # In a channel, a second estimate could not be typed in private.
+    if entry and entry.clue and not viewer.here.is_channel:
+        return [answered.clue(viewer, done.position, entry.clue, notes)]
+    return answered.revealed(viewer, done.position, notes, more)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.chat.context import Viewer
 from bot.conversation import Practice
 from bot.core import access
+from bot.features.forecasts.queries import positions
 from bot.features.training.queries import practice
 from bot.features.training.queries.practice import SKIPS_KEPT
 from bot.text.filters import read_filters
@@ -16,12 +17,30 @@ from domain.questions import Question
 def begin(viewer: Viewer, filters: str = "") -> None:
     """Start a run. What was skipped stays skipped, or the same question would come back."""
     earlier = viewer.conversation.practice or Practice()
-    viewer.remember(practice=Practice(filters, () if filters else earlier.skipped))
+    viewer.remember(
+        practice=Practice(filters, () if filters else earlier.skipped, earlier.prompted)
+    )
 
 
 def skip(viewer: Viewer, question: Question) -> None:
     run = viewer.conversation.practice or Practice()
     viewer.remember(practice=replace(run, skipped=(*run.skipped, question.id)[-SKIPS_KEPT:]))
+
+
+def pass_over_last_prompt(viewer: Viewer) -> int | None:
+    """Skip the question that the last daily prompt led with, or it would come back each day."""
+    run = viewer.conversation.practice or Practice()
+    if run.prompted is not None and run.prompted not in run.skipped:
+        found = positions.find(viewer, run.prompted)
+        if found and not found.own:
+            skip(viewer, found.question)
+    return run.prompted
+
+
+def note_prompt(viewer: Viewer, question: Question) -> None:
+    viewer.remember(
+        practice=replace(viewer.conversation.practice or Practice(), prompted=question.id)
+    )
 
 
 def filters_of(viewer: Viewer) -> Filters:

@@ -164,5 +164,5 @@ def answer_from(row: Sequence[Any]) -> Answer:
         rationale,
         undone_at,
         first_said,
-        *row[10:14],
+        *row[10:15],
     )

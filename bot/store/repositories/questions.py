@@ -206,6 +206,8 @@ _PLAIN = (
     "round_number",
     "round_started_at",
     "asked_as_round",
+    "hint",
+    "explanation",
 )
 
 

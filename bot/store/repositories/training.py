@@ -29,7 +29,7 @@ _HISTORY = (
     .where(answer.c.person_id == PERSON, answer.c.training, _KEYED)
     .order_by(answer.c.given_at, answer.c.id)
 )
-_ANSWERED_ON = sa.select(sa.func.count()).where(
+_ANSWERED_ON = sa.select(answer.c.question_id).where(
     answer.c.person_id == PERSON,
     answer.c.given_at >= sa.bindparam("since"),
     answer.c.day == sa.bindparam("day"),
@@ -91,11 +91,10 @@ class Training(Repository):
         """Voided here, as against retired by a release."""
         return {_number(key) for (key,) in self._run(_WITHDRAWN).all()}
 
-    def answered_on(self, person_id: int, day: date, since: datetime) -> int:
-        """Training answers on a local day, which began no earlier than `since`."""
-        return int(
-            self._run(_ANSWERED_ON, {"person": person_id, "day": day, "since": since}).all()[0][0]
-        )
+    def questions_on(self, person_id: int, day: date, since: datetime) -> list[int]:
+        """Those of the training answers on a local day, which began no earlier than `since`."""
+        given = {"person": person_id, "day": day, "since": since}
+        return list(self._run(_ANSWERED_ON, given).scalars())
 
     def answer_times(self, person_id: int) -> Iterator[tuple[datetime, date | None]]:
         """When a person answered here, newest first; for training, also on which day of theirs."""

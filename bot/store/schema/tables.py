@@ -126,6 +126,8 @@ question = numbered(
     need("round_number", sa.Integer, server_default="0"),
     sa.Column("round_started_at", Instant),
     later_flag("asked_as_round"),
+    sa.Column("hint", sa.Text),
+    sa.Column("explanation", sa.Text),
     sa.Index(None, "space_id", "training", "folded_set"),
     # These two spare /train a walk through the bank.
     sa.Index(None, "space_id", "training", "number"),
@@ -174,12 +176,13 @@ answer = numbered(
     later_flag("deferred"),
     sa.Column("blind", sa.Boolean),
     sa.Column("left_on", sa.Date),
+    later_flag("helped"),
     sa.UniqueConstraint("person_id", "question_id", "training"),
     sa.Index(None, "question_id", "person_id"),
     sa.Index(None, "person_id", "given_at"),
 )
 
-# A look at the crowd, which made that day's answer final.
+# A look at the crowd, which made that day's answer final, or at a training question's hint.
 peek = sa.Table(
     "peek",
     metadata,

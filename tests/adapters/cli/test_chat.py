@@ -28,7 +28,7 @@ SCRIPT = """\
 :as ana
 :press Happened
 :as raj
-/score
+/score full
 :at 2020-01-01
 :dance
 """

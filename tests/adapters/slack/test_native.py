@@ -167,8 +167,8 @@ def test_home_leads_from_answering_through_review_to_the_record(slack, ana, bo):
     assert "Acme" in ana.does(slack.click, home, "Approve")
     slack.home(ana.id, lambda view: not {"Resolve #1", "Approve"} & set(view.labels))
 
-    bo.does(slack.click, bo.opens_home(), "Send my chart")
-    slack.expect(by="upload", channel=slack.state.direct(bo.id))
+    bo.does(slack.click, bo.opens_home(), "My score")
+    slack.expect("Your score: 1 answer", channel=slack.state.direct(bo.id))
 
 
 def test_a_private_channel_stays_off_the_workspaces_board(chat, slack, ana, bo, team):

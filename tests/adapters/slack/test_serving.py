@@ -113,7 +113,7 @@ def test_from_asking_to_the_chart(slack, serve, bank_url, ana, bo, launch):
     assert "70%" in slack.expect("Will the beta ship?", channel=direct).seen
     slack.expect("Will the beta ship?", channel=launch, only_for=None, edited=False)
 
-    slack.slash(bo, launch, "/score")
+    slack.slash(bo, launch, "/score full")
     slack.expect("Brier", channel=launch, only_for=bo)
     assert slack.expect(by="upload", channel=direct).file[1].startswith(b"\x89PNG\r\n\x1a\n")
 

@@ -189,7 +189,7 @@ def test_a_card_outlasts_a_passing_fault_and_is_posted_once(chat, slack, fault):
 def test_a_failed_upload_is_retried_without_repeating_the_text(chat, slack):
     chat.play(ASK + "ana> /answer 1 70 \n ana> /resolve 1 yes")
     slack.fail("upload", 503)
-    (text,) = chat.say("ana", "/score")
+    (text,) = chat.say("ana", "/score full")
     (chart,) = chat.wait(seconds=2)
     assert (text.files, chart.to, chart.text) == ((), "ana", "")
     assert chart.files[0].startswith(b"\x89PNG")

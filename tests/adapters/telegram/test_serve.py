@@ -84,7 +84,7 @@ def test_the_whole_job_from_asking_to_the_chart(telegram, serve, ana, bo, bank_u
         (notice,) = sees(bo, "Your score")
         assert "0.18" in notice.text  # 2 × (1 − 0.7)²
 
-        (report,) = say(bo, "/score", then="Advice")
+        (report,) = say(bo, "/score full", then="Advice")
         (chart,) = [message for message in telegram.sent if message.kind == "photo"]
         assert chart.id < report.id
         assert chart.chat is telegram.direct(bo)

@@ -115,7 +115,7 @@ def test_a_retry_does_not_send_the_chart_again(chat, telegram):
         ana> /resolve 1 yes
     """)
     telegram.fail("sendMessage", 500)
-    seen = chat.say("ana", "/score") + chat.wait(minutes=1)
+    seen = chat.say("ana", "/score full") + chat.wait(minutes=1)
     assert [len(each.files) for each in seen] == [1, 0]
 
 

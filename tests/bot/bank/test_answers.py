@@ -5,7 +5,6 @@ import re
 import pytest
 
 from bot.bank import peers, questions
-from domain.questions import Kind
 from tests.bot.bank.facts import fact
 
 GREATER = (
@@ -43,8 +42,8 @@ RATIOS = {
 }
 GAPS = {"sleep": 3, "latitude": 1, "melting": 50, "boiling": 50}
 
-ASKED = [each for each in questions() if not each.retired]
-RANGES = {each.sort.name: each for each in questions() if each.kind is Kind.NUMBER}
+ASKED = [each for each in questions() if not (each.retired or each.teaching)]
+RANGES = {each.sort.name: each for each in questions() if each.form == "number"}
 
 
 def of_form(form):

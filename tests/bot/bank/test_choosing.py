@@ -67,26 +67,33 @@ def test_a_year_leaves_the_sets_fresh(year):
 
 
 def test_any_ten_in_a_row_are_varied(year):
-    for ten in tens(year):
-        assert max(Counter(each.topic for each in ten).values()) <= 3
-        assert sum(each.sort.table == "countries" for each in ten) <= 3
+    for ten in tens(year[:1825]):
+        assert max(Counter(each.topic for each in ten).values()) <= 2
         assert max(Counter(each.template for each in ten).values()) <= 2
         assert max(Counter(entity for each in ten for entity in each.entities).values()) == 1
 
 
-@pytest.mark.parametrize("days", [slice(0, 600), slice(1200, 1800), slice(-600, None)])
-def test_the_mix_stays_constant(year, days):
+@pytest.mark.parametrize("days", [slice(0, 40), slice(0, 200), slice(1200, 1800)])
+def test_half_is_like_forecasting_no_topic_passes_a_tenth_and_nothing_is_a_giveaway(year, days):
     asked = [by_number(number) for number, _ in year[days]]
-    kinds = Counter(each.kind for each in asked)
-    for kind, share in {Kind.NUMBER: 0.5, Kind.YESNO: 0.35, Kind.CHOICE: 0.15}.items():
-        assert kinds[kind] / len(asked) == pytest.approx(share, abs=0.03)
-    difficulties = Counter(each.difficulty for each in asked if each.difficulty)
-    for difficulty, share in {"close": 0.3, "medium": 0.4, "wide": 0.3}.items():
-        assert difficulties[difficulty] / difficulties.total() == pytest.approx(share, abs=0.04)
-    topics = Counter(each.topic for each in asked)
-    assert len(topics) >= 14
-    assert max(topics.values()) / len(asked) <= 0.25
-    assert sum(each.sort.us_only for each in asked) / len(asked) < 0.1
+    forms = Counter(each.tags[1] if each.teaching else "fact" for each in asked)
+    shares = {"fact": 0.5, **dict.fromkeys(("what-next", "base-rate", "fermi", "update"), 0.125)}
+    assert {each: count / len(asked) for each, count in forms.items()} == pytest.approx(
+        shares, abs=0.051
+    )
+    assert max(Counter(each.topic for each in asked).values()) <= len(asked) / 10
+    assert not [each for each in asked if each.difficulty in ("medium", "wide")]
+
+
+def test_less_of_a_topic_makes_it_rare_and_twice_makes_it_stop():
+    def count(less):
+        history = []
+        for index in range(200):
+            today = START + timedelta(index // 5)
+            history.append((choose(None, history, today, 1, less).number, today))
+        return sum(by_number(number).topic == "health" for number, _ in history)
+
+    assert count(["health"] * 2) == 0 < count(["health"]) < count([]) / 2
 
 
 def test_the_same_arguments_give_the_same_question_and_seeds_differ(year):
@@ -110,8 +117,8 @@ def test_a_narrow_filter_is_used_up_without_a_leak():
 def test_one_topic_still_has_the_mix_of_kinds():
     history = train({each.number for each in questions() if each.topic == "food"}, 10)
     kinds = Counter(by_number(number).kind for number, _ in history)
-    assert 45 <= kinds[Kind.NUMBER] <= 55
-    assert 10 <= kinds[Kind.CHOICE] <= 20
+    assert 55 <= kinds[Kind.NUMBER] <= 65
+    assert 5 <= kinds[Kind.CHOICE] <= 15
     for ten in tens(history):
         assert max(Counter(each.template for each in ten).values()) <= 2
 

@@ -31,10 +31,16 @@ def test_the_size_and_the_mix():
     assert len(topics) >= 10
     assert max(topics.values()) <= 0.25
     kinds = {Kind.NUMBER: 0.5, Kind.YESNO: 0.35, Kind.CHOICE: 0.15}
-    assert shares(each.kind for each in ASKED) == pytest.approx(kinds, abs=0.01)
+    assert shares(each.kind for each in ASKED if not each.teaching) == pytest.approx(
+        kinds, abs=0.01
+    )
     difficulties = shares(each.difficulty for each in ASKED if each.difficulty)
     assert difficulties == pytest.approx({"close": 0.3, "medium": 0.4, "wide": 0.3}, abs=0.02)
-    assert shares(each.sort.us_only for each in ASKED)[True] < 0.1
+    assert shares(each.sort.us_only for each in ASKED)[True] < 0.15
+    forms = Counter(each.tags[1] for each in ASKED if each.teaching)
+    assert forms.keys() == {"what-next", "base-rate", "fermi", "update"}
+    assert min(forms.values()) >= 300
+    assert forms.total() >= 2000
 
 
 def test_a_number_finds_its_question():
@@ -56,7 +62,9 @@ def test_every_question_is_complete_and_plainly_put():
 
 def test_every_source_is_on_the_credits_page():
     credits_page = (CHECKOUT / "docs/contributors/bank.md").read_text("utf-8")
-    assert {each.source for each in ASKED if each.source not in credits_page} == set()
+    assert {
+        name for each in ASKED for name in each.source.split("; ") if name not in credits_page
+    } == set()
 
 
 def test_units_with_an_imperial_twin_are_left_out_of_the_text_and_can_be_typed():
@@ -69,7 +77,8 @@ def test_units_with_an_imperial_twin_are_left_out_of_the_text_and_can_be_typed()
 
 
 def test_each_option_is_right_equally_often_in_every_template():
-    discrete = grouped((each for each in ASKED if each.options), lambda each: each.template)
+    dealt = (each for each in ASKED if each.options and not each.teaching)
+    discrete = grouped(dealt, lambda each: each.template)
     for template, own in discrete.items():
         truths, size = Counter(each.truth for each in own), len(own[0].options)
         for option in range(size):

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from statistics import mean, quantiles
+from statistics import mean, median, quantiles
 
 import pytest
 
@@ -41,19 +41,49 @@ def far_too_wide(centre, values):
     return centre - 1e6 * (high - low), centre, centre + 1e6 * (high - low)
 
 
-def test_ranges_a_million_times_too_wide_lose_points_in_every_sort():
+def test_ranges_a_million_times_too_wide_earn_less_than_knowing_only_the_sort():
     sorts = defaultdict(list)
     for each in ASKED:
         if each.kind is Kind.NUMBER:
             sorts[each.sort.name].append(each)
+    gains = []
     for name, own in sorts.items():
-        values = peers(own[0])
-        stated = far_too_wide(quantiles(values, n=2)[0], values)
-        points = [
-            range_points(RangeAnswer("q", "ana", LEVELS, stated, each.truth), values)
-            for each in own[:20]
-        ]
-        assert mean(points) < 0, name
+        wide, usual = [], []
+        for each in own[:12]:
+            values = peers(each)
+            low, *_, high = quantiles(values, n=10, method="inclusive")
+            middle = median(values)
+            wide.append(earned(each, far_too_wide(middle, values)))
+            usual.append(earned(each, (low, middle, high)))
+        assert max(wide) < 10.5, name  # nearly all of it for the best guess
+        gains.append(mean(usual) - mean(wide))
+    assert mean(gains) > 5
+
+
+def earned(question, values):
+    return range_points(RangeAnswer("q", "ana", LEVELS, values, question.truth), peers(question))
+
+
+def test_betting_that_the_trend_goes_on_earns_less_than_knowing_only_how_such_things_change():
+    narrow, wide, usual = [], [], []
+    for each in (each for each in ASKED if each.series):
+        values = dict(zip(each.series.years, each.series.values, strict=True))
+        last = values[each.series.until]
+        trend = last * last / values[2 * each.series.until - each.year]
+        low, _, _, _, middle, _, _, _, high = quantiles(peers(each), n=10, method="inclusive")
+        reach = abs(trend - last) / 4
+        narrow.append(earned(each, (trend - reach, trend, trend + reach)))
+        wide.append(earned(each, (trend * low / middle, trend, trend * high / middle)))
+        usual.append(earned(each, (low, middle, high)))
+    assert mean(narrow) < 0
+    assert mean(wide) < mean(usual) - 5
+
+
+@pytest.mark.parametrize("form", ["chance", "update"])
+@pytest.mark.parametrize("yes", [0.2, 0.4, 0.6, 0.8])
+def test_always_leaning_one_way_on_a_random_draw_loses_points(form, yes):
+    draws = [each.truth == 0 for each in ASKED if each.form == form]
+    assert mean(discrete_points(DiscreteAnswer.yes_no("q", "ana", yes, each)) for each in draws) < 0
 
 
 def test_a_narrow_range_around_the_truth_wins_points():

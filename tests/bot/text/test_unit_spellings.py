@@ -52,6 +52,13 @@ SPELLINGS = {
     "points": "pts; pt",
     "seconds": "s; sec; secs",
     "sites": "site",
+    "billion hours": "bn; billion; bn hours; billion h",
+    "children per woman": "children; kids; per woman",
+    "deaths per 1,000 births": "deaths; per 1000; per 1,000 births",
+    "doctors": "doctor",
+    "power stations": "stations",
+    "teachers": "teacher",
+    "tonnes": "t; tons; tonnes of CO2",
     "verses": "verse",
     "words": "word",
     "years": "y; yr; yrs; years old",
@@ -59,7 +66,7 @@ SPELLINGS = {
 # Real wording, which `per 100 g` and `N` depend on. Food comes last, so that it wins for grams.
 WORDING = {
     unit: each.text
-    for each in sorted(questions(), key=lambda each: "100 g" in each.text)
+    for each in sorted(questions(), key=lambda each: ("100 g" in each.text, not each.teaching))
     if each.kind is Kind.NUMBER and each.unit
     for unit in (each.unit, *([each.imperial.unit] if each.imperial else []))
 }

@@ -27,7 +27,7 @@ def subject_of(text, chat, person):
         "prompt": "Your daily questions",
         "daily": "Each day at",
         "start": "Welcome to Likelier",
-        "score": "Your calibration|You have no score yet",
+        "score": "Your score|You have no score yet",
         "list": r"\d+ questions? \(",
     }
     for kind, opening in openings.items():

@@ -8,7 +8,7 @@ def test_a_prediction_is_previewed_saved_and_resolved(chat):
         ana presses> Save
         ana sees> Recorded 70% on #1.
         ana> /resolve 1 yes
-        ana sees> #1 resolved: Happened. … Your score: 0.18
+        ana sees> #1 resolved: Happened. … Hit. You gave 70% to what happened. Points: +32
     """)
 
 

@@ -68,7 +68,7 @@ def test_a_training_question_shows_its_truth_at_once(chat):
         ana> /ask Is Lisbon west of Dublin? truth:yes source:"An atlas"
         ana does not see> atlas
         ana> /answer 1 80
-        bot> Truth: Yes Source: An atlas Points: +42
+        bot> Hit. … Truth: Yes … Points: +42 … Source: An atlas
     """)
 
 
@@ -95,6 +95,8 @@ def test_score_sends_a_chart_and_tables_privately(chat):
         raj> /answer 1 70
         ana> /resolve 1 yes
         raj> /score
+        bot to raj> Too few to judge: it takes 9 more percentages.
+        raj presses> More figures
         bot to raj> No clear bias yet … Advice: … Brier score 0.180 … 70% 100% 1
     """)
     assert [file[:8] for each in chat.seen_by("raj") for file in each.files] == [PNG]

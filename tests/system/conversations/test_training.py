@@ -20,7 +20,7 @@ def test_a_newcomer_trains_from_the_first_message(chat):
         """)
     chat.play("""
         ana presses> 12:00
-        ana> /train kind:yesno
+        ana> /train kind:yesno tag:geography
         ana presses> No
         ana presses> 50%
         bot> Points: +0 … 2 of 5 today.

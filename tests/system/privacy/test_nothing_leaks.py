@@ -115,7 +115,11 @@ def set_up(world, rig, hide):
         ("ana", f"/ask Who joins? | Acme | Initech kind:multi hide:{hide}", "secrets"),
         ("ana", f"/ask How many in Zanzibar? hide:{hide}", "secrets"),
         ("ana", "/ask Did Zanzibar reply?", "secrets"),
-        ("ana", "/ask How big is Zanzibar? truth:4242 source:almanac in:secrets", None),
+        (
+            "ana",
+            "/ask How big is Zanzibar? truth:4242 source:almanac explanation:almanac in:secrets",
+            None,
+        ),
         ("ana", "/ask Will I abdicate? 83%", None),
         ("ana", "/answer 1 83 because of the barometer", None),
         ("ana", "/answer 2 64 83 because of the barometer", None),

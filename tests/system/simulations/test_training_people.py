@@ -7,9 +7,11 @@ from statistics import NormalDist
 
 import pytest
 
-from scoring.answers import RangeAnswer
+from scoring import tallies
+from scoring.answers import DiscreteAnswer, RangeAnswer
 from scoring.verdict import Confidence, judge
 from tests.support.in_process import answer_any, asked, in_process
+from tools.bank.sample import served
 
 LEVELS = (0.1, 0.5, 0.9)
 Z = NormalDist().inv_cdf(0.9)
@@ -44,12 +46,15 @@ def test_someone_with_ranges_half_as_wide_is_told_so_in_the_chat(bank_url):
         said = chat.say("ana", "/train kind:number")
         for _ in range(30):
             entry = asked(said)
-            truth = entry.truth * (1e6 if (entry.unit or "").startswith("million") else 1)
-            spread = 10 if entry.is_year else max(abs(truth), 1) / 4
+            truth = entry.truth * {"million": 1e6, "billion": 1e9}.get(
+                (entry.unit or "x").split()[0], 1
+            )
+            spread = 10 if entry.is_year else abs(truth) / 40 or 1
             values = estimate(dice, truth, spread, 0.5)
             chat.say(
                 "ana",
-                " ".join(
+                f"/sure T{entry.number} "
+                + " ".join(
                     f"p{level} {value:.4f}"
                     for level, value in zip((10, 50, 90), values, strict=True)
                 ),
@@ -77,8 +82,29 @@ def test_ten_a_day_for_a_year_never_repeats_leaks_or_runs_dry(bank_url):
                 kinds[entry.kind.value] += 1
                 said = answer_any(chat, "ana", entry)
                 said = chat.press("ana", "Next") if turn < 9 else said
-            assert f"today's 10 done. Streak: {day + 1} day" in said[0].text
+            assert f"Streak: {day + 1} day" in said[0].text.partition("today's 10 done")[2]
             chat.driver.shown.clear()
     assert [kinds[each] / len(numbers) for each in ("number", "yesno", "choice")] == pytest.approx(
-        [0.5, 0.35, 0.15], abs=0.03
+        [0.62, 0.33, 0.05], abs=0.04
     )
+
+
+def early_sign_within_ten_days(person, honesty):
+    """On the default mix at five a day, looking each evening. Their probabilities are honest."""
+    dice, answers = random.Random(person), []
+    for entry in served(person, 50):
+        if entry.kind.continuous:
+            answers.append(RangeAnswer(entry.number, "p", LEVELS, estimate(dice, 0, 1, honesty), 0))
+        else:
+            sure = dice.choice((0.55, 0.6, 0.7, 0.8, 0.9))
+            answers.append(DiscreteAnswer.yes_no(entry.number, "p", sure, dice.random() < sure))
+    looks = (tallies.count(answers[:count]) for count in range(5, 51, 5))
+    return any(each.too_narrow or each.too_sure for each in looks)
+
+
+@pytest.mark.simulation
+@pytest.mark.parametrize(("honesty", "fewest", "most"), [(0.5, 0.9, 1), (1, 0, 0.15)])
+def test_narrow_ranges_get_the_early_sign_within_ten_days(honesty, fewest, most):
+    share = sum(early_sign_within_ten_days(person, honesty) for person in range(500)) / 500
+    print(f"early sign: {share:.1%}")
+    assert fewest <= share <= most

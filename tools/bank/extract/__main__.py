@@ -5,7 +5,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from tools.bank import tables
-from tools.bank.extract import countries, culture, history, places, science, series
+from tools.bank.extract import countries, culture, histories, history, places, science, series
 from tools.bank.extract.sources import Sources
 
 READERS = {
@@ -51,6 +51,7 @@ def main(folder: Path) -> None:
         ]
         tables.write(table, facts)
         print(f"{table}: {len(facts)} values")
+    tables.write_histories(histories.histories(sources))
     for package, pattern in NOTICES.items():
         (LICENCES / f"{package}.txt").write_bytes(sources.file(package, pattern))
 

@@ -22,7 +22,7 @@ CONTINENTS = {
     "SA": "americas",
     "OC": "oceania",
 }
-_NOT_STATES = {"HK", "PR", "PS", "CS", "TW"}
+NOT_STATES = {"HK", "PR", "PS", "CS", "TW"}
 _WITH_THE = re.compile(r"United|Republic|Philippines|Netherlands|Gambia")
 _SCALES = {"million": 1e6, "billion": 1e9, "trillion": 1e12, None: 1}
 # Column: the path to its text, and how many of the source's units make one of ours.
@@ -77,9 +77,13 @@ class Country:
         return gdp >= 100e9 or (gdp >= 30e9 and self.geonames["population"] >= 20e6)
 
     def fact(self, column: str, value: float, year: int | None = None) -> Fact:
-        name = f"the {self.plain_name}" if _WITH_THE.search(self.plain_name) else self.plain_name
-        name = "Georgia (the country)" if name == "Georgia" else name
+        name = in_a_sentence(self.plain_name)
         return Fact(self.geonames["iso"], name, column, value, year, self.continent)
+
+
+def in_a_sentence(name: str) -> str:
+    name = f"the {name}" if _WITH_THE.search(name) else name
+    return "Georgia (the country)" if name == "Georgia" else name
 
 
 @cache
@@ -104,7 +108,7 @@ def countries(sources: Sources) -> Iterator[Fact]:
     }
     for code, country in by_code(sources).items():
         people = country.geonames["population"]
-        if code in _NOT_STATES or people < 1e6:
+        if code in NOT_STATES or people < 1e6:
             continue
         if country.prominent:
             yield from _figures(country)

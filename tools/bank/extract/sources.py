@@ -27,6 +27,8 @@ ARCHIVES = {
     "pyproj": "pyproj-3.7.2-*.whl",
     "pyshtools": "pyshtools-4.14.1-*.whl",
     "pythonbible": "pythonbible-0.15.5-*.whl",
+    "r-cran-dslabs": "r-cran-dslabs_0.7.4-1_all.deb",
+    "r-cran-pwt9": "r-cran-pwt9_9.1-0-2_all.deb",
     "vega-datasets": "vega-datasets-3.3.1.tgz",
 }
 

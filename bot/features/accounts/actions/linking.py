@@ -101,6 +101,8 @@ def _merge(actor: Actor, other: Person) -> None:
         daily=mine.daily or theirs.daily,
         reminders=mine.reminders and theirs.reminders,
         drills=mine.drills or theirs.drills,
+        course=mine.course and theirs.course,
+        less=mine.less or theirs.less,
         public_name=mine.public_name and theirs.public_name,
     )
     internal.plan_prompt(actor, actor.person)

@@ -49,7 +49,8 @@ ZONE_EXAMPLE = "/timezone Berlin"
 def settings(ctx: ChatContext, arguments: str) -> Reply:
     """Show or change your settings, and those of a space that you moderate.
 
-    Yours are units, percentiles, weekly, reminders, drills and public-name. A space's are hide,
+    Yours are units, percentiles, weekly, reminders, drills, lessons and public-name. A space's
+    are hide,
     alerts, askers, resolvers, ai and timezone; from a direct chat, name the space with in:. Without
     in:, ai is for the direct chat itself.
     """

@@ -23,5 +23,5 @@ def linked(viewer: Viewer) -> Reply:
     accounts = ", ".join(each.setting for each in queries.accounts(viewer))
     return say(
         f"Linked. These are now one record: {accounts}.",
-        buttons=[Button("My calibration", "/score")],
+        buttons=[Button("My score", "/score")],
     )

@@ -8,8 +8,8 @@ from bot.chat.parts import USUAL_TIMES, say
 from bot.features.forecasts.queries import listing
 from bot.features.forecasts.views import card
 from bot.features.training import runs
-from bot.features.training import views as view
 from bot.features.training.queries import practice
+from bot.features.training.views import cards as view
 from bot.messages import Audience, Bold, Button, Command, Reply, line
 from domain.people import OnboardingStep
 from domain.questions import Question
@@ -21,15 +21,15 @@ GREETING = line(
     "correct it.",
 )
 HOW_TO_RANGE = (
-    "Try one. Give three numbers: a low one that the truth has only a 10% chance of being below "
-    "(P10), your middle estimate (P50), and a high one that it has only a 10% chance of being "
-    "above (P90)."
+    "Try one. Give three numbers: low, best guess, high. The truth should have just a 1 in 10 "
+    "chance of being under your low, and 1 in 10 of being over your high. Forecasters call the "
+    "three P10, P50 and P90."
 )
 NO_LOOKING = "Don't look it up. This measures how well you know what you don't know."
 THE_GAME = (
     "That is the whole game. The truth should fall inside your range 8 times in 10, and things "
     "that you call 70% likely should happen 7 times in 10. In about two weeks I can tell how far "
-    "you are from that."
+    "you are from that, and /learn teaches you how to close the gap."
 )
 GREETED_WITH = 5
 ZONE_QUESTION = "Which city are you in, or what time is it there?"

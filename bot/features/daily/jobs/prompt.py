@@ -10,6 +10,7 @@ from bot.chat.parts import rows, say
 from bot.core import notify
 from bot.core.context import UnitOfWork
 from bot.core.jobs import job, successor
+from bot.features.course import views as course
 from bot.features.daily import internal, views
 from bot.features.daily.internal import PROMPT, WEEKLY
 from bot.features.drills import drill_chat
@@ -19,8 +20,9 @@ from bot.features.forecasts.queries import listing
 from bot.features.forecasts.views import card, nudges
 from bot.features.reports.queries import selection
 from bot.features.training import runs
-from bot.features.training import views as practice_view
 from bot.features.training.queries import streaks
+from bot.features.training.views import cards as practice_view
+from bot.features.training.views.day import streak_line
 from bot.messages import Block, Bold, Button, Command, Line, Reply, line
 from bot.store.repositories.jobs import Job
 from bot.store.repositories.outbox import Notice
@@ -81,7 +83,10 @@ def todays_prompt(viewer: Viewer, _details: Details) -> Reply | None:
             *reminded,
             buttons=[Button("Carry on", "/drill"), Button("Train", "/train"), *looks],
         )
-    reply = _todays_questions(viewer, daily)
+    if course.is_under_way(viewer):
+        waiting = line(HEADING, " They can wait until you have finished your lesson.")
+        return say(waiting, buttons=[Button("Carry on", "/learn"), Button("Train", "/train")])
+    reply = course.with_next_lesson(viewer, _todays_questions(viewer, daily))
     return drill.with_follow_ups(viewer, reply) if viewer.person.preferences.drills else reply
 
 
@@ -120,11 +125,13 @@ def _todays_questions(viewer: Viewer, daily: Daily) -> Reply:
     waiting = {each.id: each for each in teams + listing.awaiting(viewer)}
     forecasts = list(waiting.values())[: min(daily.count, MOST_FORECASTS)]
     reminded, looks = nudges.of(viewer, viewer.now)
-    heading = line(HEADING, f" {streak}" if (streak := practice_view.streak_line(viewer)) else "")
+    heading = line(HEADING, f" {streak}" if (streak := streak_line(viewer)) else "")
     # The question in front of them stays current, so it leads; a bare value must not go astray.
     first = bare_replies.awaited(viewer)
     if first is None or not first.training:
         runs.begin(viewer)
+    if runs.pass_over_last_prompt(viewer) == (first and first.id):
+        first = None
     if first is None and streaks.trained_today(viewer) < daily.count:
         first = runs.next_question(viewer)
     first = first or next(iter(forecasts), None)
@@ -139,8 +146,11 @@ def _todays_questions(viewer: Viewer, daily: Daily) -> Reply:
     walks.start_walk(viewer, walk, -1 if first.training else 0, filtered=True)
     # A forecast leads only once, or it would crowd out each day's training.
     current.show(viewer, first, awaiting=first.training)
-    train = [] if first.training else [Button("Train", "/train")]
-    reply = card.personal(viewer, first, [Button("Skip", f"/skip {first.reference}"), *train])
+    ways_out = [Button("Skip", f"/skip {first.reference}"), Button("Train", "/train")]
+    if first.training:
+        runs.note_prompt(viewer, first)
+        ways_out = practice_view.ways_out(first)
+    reply = card.personal(viewer, first, ways_out)
     # A team's questions come before training.
     above = [each for each in others if first.training and each in teams]
     below = [each for each in others if each not in above]

@@ -15,6 +15,8 @@ _COLUMNS = {
     "tag": ["tags", "tag"],
     **{name: [name] for name in ("kind", "options", "truth", "unit", "set", "source")},
     **{name: [name] for name in ("details", "stake", "hide")},
+    "hint": ["hint", "hints", "clue"],
+    "explanation": ["explanation", "explanations", "solution"],
     "min": ["min", "minimum"],
     "max": ["max", "maximum"],
 }

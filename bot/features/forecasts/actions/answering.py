@@ -64,6 +64,7 @@ def give_answer(
         round_number=question.round_number if question.in_round else None,
         deferred=deferred,
         blind=position.is_blind and not deferred,
+        helped=position.hinted,
     )
     answer = replace(answer, values=values, first_said=first_said)
     replaced = next((each for each in earlier if each.slot == answer.slot), None)

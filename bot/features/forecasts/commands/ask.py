@@ -51,8 +51,8 @@ def ask(ctx: ChatContext, arguments: str) -> Replies:
 
     Keys: closes, kind (yesno, choice, ordered, multi, number, date), unit, min, max, tag, set,
     details, source, stake (value, cost), hide (answered, close, no, 3d, friday) and in (public, or
-    a channel's name). In a direct chat, truth makes a training question. Quote a value that has
-    spaces.
+    a channel's name). In a direct chat, truth makes a training question, which can have a hint and
+    an explanation. Quote a value that has spaces.
     """
     if not arguments and ctx.incoming.can_open_form:
         access.require_postable(ctx, ctx.here)

@@ -54,6 +54,7 @@ def show(ctx: ChatContext, arguments: str) -> Reply:
     elif chart and question.kind is not Kind.YESNO:
         others = [letter(at) for at in range(len(question.options)) if at != option]
         buttons = [Button(f"Chart {each}", f"/show {name} {each}") for each in others]
+    chart = reply.chart or chart
     if (ranges := crowd_notes.chart(ctx, question)) and rest.casefold() == RANGES:
         chart = ranges
     elif ranges:

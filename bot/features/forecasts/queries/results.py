@@ -15,7 +15,9 @@ from domain.naming import shown_name
 from domain.questions import Question
 from domain.resolutions import Resolution
 from domain.scores import Score, Spell
+from domain.spaces import SpaceKind
 from scoring.answers import DiscreteAnswer, RangeAnswer
+from scoring.training import discrete_points
 
 PODIUM = 5
 
@@ -49,6 +51,22 @@ def own_points(
     ):
         raise Forbidden(f"Answer {question.reference} first.")
     return arrays.judged(stored, answer), scores.earned(stored, answer)
+
+
+def private_result(
+    actor: Actor, question: Question
+) -> tuple[DiscreteAnswer | RangeAnswer, float | None, bool] | None:
+    """For a resolved prediction of one's own: the last answer beside the outcome, the points of
+    a probability, and whether they are a mean over several answers."""
+    position = positions.of(actor, question)
+    if position.space.kind is not SpaceKind.DIRECT or not (question.resolved and position.held):
+        return None
+    scored = arrays.judged(question, position.held)
+    if isinstance(scored, RangeAnswer):
+        return scored, None, False
+    changed = any(each.values != position.held.values for each in position.own)
+    daily = scores.own(actor, question, actor.person.id) if changed else None
+    return scored, discrete_points(scored, daily.score if daily else None), daily is not None
 
 
 def late_forecasters(actor: Actor, question: Question) -> int:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.chat.context import Viewer
 from bot.chat.parts import Rows, body, close_of, rows, title, when
 from bot.core import access, units
+from bot.core.bank_loading import entry_of
 from bot.core.context import UnitOfWork
 from bot.features.forecasts.actions.answering import Recorded
 from bot.features.forecasts.queries import positions, results, rounds
@@ -36,13 +37,21 @@ HOW = {
     Kind.ORDERED: ("Tap your favourite, or give each option a percentage:", None),
     Kind.MULTI: ("Give each option its own percentage:", None),
     Kind.NUMBER: (
-        "Give your P10, P50 and P90, so that 8 times in 10 the truth is inside:",
-        "LOW MIDDLE HIGH",
+        "Give your low, best guess and high (P10, P50, P90), so that 8 times in 10 the truth "
+        "is inside:",
+        "LOW BEST HIGH",
     ),
     Kind.DATE: (
-        "Give your P10, P50 and P90, so that 8 times in 10 the truth is inside:",
-        "EARLY, MIDDLE, LATE",
+        "Give your early, best guess and late (P10, P50, P90), so that 8 times in 10 the truth "
+        "is inside:",
+        "EARLY, BEST, LATE",
     ),
+}
+
+
+_LEADS = {
+    "fermi": "Break it into two or three things that you can guess, and multiply.",
+    "update": "After you answer, you get one true clue.",
 }
 
 
@@ -107,7 +116,8 @@ def personal(viewer: Viewer, question: Question, more: Iterable[Button] = ()) ->
         alone = not viewer.here.is_channel and question.reference.bank
         blocks.append(_in_short(question) if alone else how_to_answer(question))
         buttons = () if alone and question.kind.continuous else answer_buttons(question)
-    return Reply(tuple(blocks), buttons + rows([*extra, *more]), question_id=question.id)
+    chart = reveal.chart(question, own)
+    return Reply(tuple(blocks), buttons + rows([*extra, *more]), chart, question_id=question.id)
 
 
 def answered(viewer: Viewer, done: Recorded, more: Iterable[Button]) -> Reply:
@@ -159,7 +169,7 @@ def how_to_answer(question: Question) -> Line:
 
 def answer_buttons(question: Question) -> Rows:
     name = question.reference
-    if question.kind is Kind.YESNO and question.training:
+    if question.kind is Kind.YESNO and question.training and not _asks_a_chance(question):
         return ((Button("Yes", f"/pick {name} A"), Button("No", f"/pick {name} B")),)
     if question.kind is Kind.YESNO:
         return tuple(
@@ -195,19 +205,29 @@ def _facts(work: UnitOfWork, question: Question, speaker: Speaker) -> Iterator[B
     yield from _state(work, question, speaker)
 
 
+def _asks_a_chance(question: Question) -> bool:
+    """Its case is drawn at random, so there is no side to be sure of."""
+    entry = entry_of(question)
+    return entry is not None and entry.teaching is not None and entry.kind is Kind.YESNO
+
+
 def _in_short(question: Question) -> Line:
+    if _asks_a_chance(question):
+        return line("How likely is it? Tap, or type a percentage.")
     if not question.kind.continuous:
         return line("Tap your answer, then how sure you are.")
     unit: list[str | Span] = (
         [] if question.unit in (None, "year") else [" in ", Bold(question.unit or "")]
     )
     large = " You can write k, million or billion." if units.is_stored_in_millions(question) else ""
-    return line("Send your P10, P50 and P90", *unit, f": low, middle, high.{large}")
+    return line("Send three numbers", *unit, f": low, best guess, high (P10, P50, P90).{large}")
 
 
 def _before_training(viewer: Viewer, question: Question) -> Iterator[Block]:
     if question.reference.bank and question.unit not in (None, "year") and viewer.here.is_channel:
         yield line("Unit: ", Bold(question.unit or ""))
+    if (entry := entry_of(question)) and entry.form in _LEADS:
+        yield line(_LEADS[entry.form])
     for notes in extensions.training_notes(viewer, question):
         yield from notes
 

@@ -25,6 +25,7 @@ from domain.people import AI_NAME
 from domain.questions import Kind, Question, letter
 from domain.resolutions import Resolution
 from domain.scores import Score
+from scoring.answers import DiscreteAnswer, RangeAnswer
 from scoring.wording import counted
 
 
@@ -155,13 +156,14 @@ def for_forecaster(
     elif own:
         values = show_values(own.values, question, viewer.speaker)
         blocks.append(line("Your answer: ", Bold(values)))
-        blocks += own_score(viewer, question)
+        private = results.private_result(viewer, question)
+        blocks += _in_words(question, *private) if private else own_score(viewer, question)
         if figures := results.crowd_in_the_end(viewer, question):
             last, held = (show_summary(each, question, viewer.speaker) for each in figures)
             blocks.append(line(f"The crowd ended at {last}. Held over time: {held}"))
     else:
         blocks.append(line("You answered after the outcome was known, so it does not count."))
-    buttons = [Button("My calibration", "/score"), Button("Details", f"/show {question.reference}")]
+    buttons = [Button("My score", "/score"), Button("Details", f"/show {question.reference}")]
     return Reply(tuple(blocks), rows(buttons))
 
 
@@ -217,6 +219,16 @@ def request(viewer: Viewer, question: Question, reason: str) -> Reply:
         body(title(question), *(options if question.kind is Kind.MULTI else ()), words),
         rows(buttons) + rows(others),
     )
+
+
+def _in_words(
+    question: Question, scored: DiscreteAnswer | RangeAnswer, earned: float | None, changed: bool
+) -> Iterator[Block]:
+    yield reveal.hit_or_miss(scored, question)
+    if earned is not None:
+        yield reveal.points(earned, question)
+        if changed:
+            yield line("The points are an average over the days, since your answer changed.")
 
 
 def _results(

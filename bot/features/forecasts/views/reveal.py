@@ -3,20 +3,22 @@
 from collections.abc import Iterator
 
 from bot.chat.context import Viewer
+from bot.core.bank_loading import entry_of
+from bot.features.forecasts import arrays
 from bot.features.forecasts.queries import results
-from bot.messages import Block, Bold, line
+from bot.messages import Block, Bold, Chart, Line, line
 from bot.text.echo import show_values
 from domain.answers import Answer, Probabilities
 from domain.display.values import show_outcomes, show_percent, show_summary
 from domain.questions import Kind, Question
-from scoring.answers import RangeAnswer
+from scoring import chart_data
+from scoring.answers import DiscreteAnswer, RangeAnswer
+from scoring.training import is_hit
 
 
 def truth(viewer: Viewer, question: Question) -> Iterator[Block]:
     yield line("Truth: ", Bold(show_outcomes(question.outcomes, question)))
-    yield from (line(each.details) for each in question.standing_resolutions if each.details)
-    if question.source:
-        yield line("Source: ", question.source)
+    yield from _why(question)
 
 
 def said(viewer: Viewer, question: Question, answer: Answer) -> str:
@@ -26,22 +28,74 @@ def said(viewer: Viewer, question: Question, answer: Answer) -> str:
         return show_values(values, question, viewer.speaker)
     if question.kind is not Kind.YESNO:
         return show_summary(values, question, viewer.speaker)
+    if (entry := entry_of(question)) and entry.teaching:
+        return f"{show_values(values, question, viewer.speaker)} yes"
     yes, no = values.each
     side, sure = ("no", Probabilities((no, yes))) if (no or 0) > (yes or 0) else ("yes", values)
     return f"{show_values(sure, question, viewer.speaker)} {side}"
 
 
 def reveal(viewer: Viewer, question: Question, answer: Answer) -> Iterator[Block]:
-    yield line("Your answer: ", Bold(said(viewer, question, answer)))
-    yield from truth(viewer, question)
-    if question.voided:
-        return
-    scored, earned = results.own_points(viewer, question)
-    if isinstance(scored, RangeAnswer):
-        yield line(_where_it_fell(scored, question))
+    """Hit or miss comes first, since a near miss can still earn points."""
+    scored, earned = (None, None) if question.voided else results.own_points(viewer, question)
+    if scored is not None:
+        yield hit_or_miss(scored, question)
+    yield line("Truth: ", Bold(show_outcomes(question.outcomes, question)))
+    helped = " (with a hint)" if answer.helped else ""
+    yield line("Your answer: ", Bold(said(viewer, question, answer)), helped)
     if earned is not None:
-        nothing = "knowing nothing earns 0" if question.kind.continuous else "even odds earn 0"
-        yield line("Points: ", Bold(f"{round(earned):+}"), f" ({nothing})")
+        yield points(earned, question)
+        if earned > 0 and isinstance(scored, RangeAnswer) and not is_hit(scored):
+            yield line("It was a near miss, so it still earns some.")
+    yield from _why(question)
+
+
+def hit_or_miss(scored: DiscreteAnswer | RangeAnswer, question: Question) -> Line:
+    hit = is_hit(scored)
+    if isinstance(scored, RangeAnswer):
+        return line(Bold("Hit." if hit else "Miss."), " ", _where_it_fell(scored, question))
+    if question.kind is Kind.MULTI:
+        stated = zip(scored.probabilities, scored.happened, strict=True)
+        leanings = [(p > 0.5) == occurred for p, occurred in stated if p is not None and p != 0.5]
+        how = f" You leaned the right way on {sum(leanings)} of {len(leanings)}."
+    else:
+        chance = show_percent(scored.probabilities[scored.happened.index(True)] or 0)
+        how = f" You gave {chance} to {'the truth' if question.training else 'what happened'}."
+    return line(Bold({True: "Hit.", False: "Miss.", None: "Neither hit nor miss."}[hit]), how)
+
+
+def points(earned: float, question: Question) -> Line:
+    scale = (
+        "of a possible +50" if question.kind.continuous else "(higher is better; even odds earn 0)"
+    )
+    return line("Points: ", Bold(f"{round(earned):+}"), f" {scale}")
+
+
+def chart(question: Question, answer: Answer | None) -> Chart | None:
+    """A what-next question's series. What came next is drawn only for someone who has answered."""
+    entry = entry_of(question)
+    if entry is None or entry.series is None or entry.year is None:
+        return None
+    series, own = entry.series, answer and arrays.three_points(answer.values)
+    shown = list(zip(series.years, series.values if answer else series.known, strict=False))
+    ranges = [("Your range", own)] if own else []
+    data = chart_data.series(
+        series.title, entry.unit or "", shown, series.until, entry.year, ranges
+    )
+    return Chart("series", data, description=f"{series.title}, {shown[0][0]} to {shown[-1][0]}")
+
+
+def _why(question: Question) -> Iterator[Block]:
+    entry = entry_of(question)
+    if entry and entry.clue:
+        yield line("The clue: ", entry.clue.text)
+    yield from (line(each.details) for each in question.standing_resolutions if each.details)
+    if question.explanation:
+        yield line(question.explanation)
+    if entry and entry.sort.bearings:
+        yield line(entry.sort.bearings)
+    if question.source:
+        yield line("Source: ", question.source)
 
 
 def _where_it_fell(scored: RangeAnswer, question: Question) -> str:

@@ -12,7 +12,7 @@ from bot.features.forecasts import walks
 from bot.features.forecasts.queries import listing, positions, status
 from bot.features.forecasts.views import card
 from bot.features.training import runs
-from bot.features.training import views as practice_view
+from bot.features.training.views import cards as practice_view
 from bot.messages import Audience, Button, Reply, line
 from bot.text.filters import read_filters, write_filters
 from domain.errors import DomainError

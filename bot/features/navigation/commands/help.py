@@ -92,7 +92,7 @@ def cancel(ctx: ChatContext, _arguments: str) -> Reply:
 def _overview(ctx: ChatContext) -> Reply:
     commands = menu(not ctx.here.is_channel, roles.moderates(ctx, ctx.here))
     return _help(
-        "Ask a question, say how likely each outcome is, and see how well your numbers hold up.",
+        "Say how likely things are. I check what happens, and show you how to do better.",
         _this_channel(ctx),
         *map(_entry, commands),
         example("/ask Will the beta ship by Friday? 70%"),
@@ -113,9 +113,8 @@ def _this_channel(ctx: ChatContext) -> Line | None:
 
 
 def _pick(lessons: Iterable[str]) -> Reply:
-    return _help(
-        "Pick a lesson.", buttons=[Button(_name(each), f"/help {each}") for each in lessons]
-    )
+    topics = (Button(_name(each), f"/help {each}") for each in lessons)
+    return _help("Pick a lesson.", buttons=[Button("The course: 14 lessons", "/learn"), *topics])
 
 
 def _about(declared: Declaration) -> Reply:

@@ -10,7 +10,7 @@ from bot.features.forecasts.queries import listing, reviews, rights
 from bot.features.forecasts.queries.status import standings
 from bot.features.forecasts.views import review, status
 from bot.features.reports.queries import selection
-from bot.features.training import views
+from bot.features.training.views import day
 from bot.messages import Bold, Button, Reply, line
 from domain.filters import OPEN_FORECASTS, Filters
 from domain.questions import Question, closing_soonest
@@ -64,9 +64,7 @@ def _to_review(ctx: ChatContext) -> list[Reply]:
 
 def _record(ctx: ChatContext) -> Reply:
     record = selection.own_report(ctx, Filters())
-    heading = line(
-        Bold("Your record"), f" · {streak}" if (streak := views.streak_line(ctx)) else ""
-    )
+    heading = line(Bold("Your record"), f" · {streak}" if (streak := day.streak_line(ctx)) else "")
     train = Button("Train", "/train")
     if not record.answers:
         return say(
@@ -79,7 +77,7 @@ def _record(ctx: ChatContext) -> Reply:
         f"{wording.summary(record)}.",
         *wording.verdict_sentences(record),
         f"Advice: {wording.advice(record)}",
-        buttons=[Button("Send my chart", "/score"), Button("Leaderboard", "/leaderboard"), train],
+        buttons=[Button("My score", "/score"), Button("Leaderboard", "/leaderboard"), train],
     )
 
 

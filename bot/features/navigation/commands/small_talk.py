@@ -6,10 +6,12 @@ from bot.chat import current
 from bot.chat.command import DECLARED, command
 from bot.chat.context import ChatContext
 from bot.chat.parts import say, title
+from bot.features.course import views as course
 from bot.features.drills import drill_chat
 from bot.features.drills.grammar import bias_named
 from bot.features.forecasts.queries import positions
 from bot.features.navigation.views import TOPICS
+from bot.features.training.views import cards
 from bot.messages import Audience, Button, Reply
 from domain.characters import plain
 from domain.questions import Kind
@@ -62,6 +64,8 @@ def unsure(ctx: ChatContext, _arguments: str) -> Reply:
     current.keep_step(ctx)
     if drill_chat.was_last_asked(ctx):
         return say("A guess will do. Give the figure that feels least wrong.")
+    if step := course.awaited(ctx.stored):
+        return say("A guess will do, or I can show you.", buttons=[Button("Show me", f"{step} ?")])
     shown = current.question(ctx)
     if shown is None or not positions.of(ctx, shown).can_answer:
         return say("Nothing is waiting for your answer.", buttons=[Button("Next", "/next")])
@@ -76,7 +80,8 @@ def unsure(ctx: ChatContext, _arguments: str) -> Reply:
     else:
         advice = "Then even odds are an honest answer. If you lean one way, go a little that way."
         buttons.append(Button("Even odds", f"/answer {name} auto"))
-    return say(title(shown), advice, buttons=[*buttons, Button("Skip", f"/skip {name}")])
+    ways_out = cards.ways_out(shown) if shown.training else [Button("Skip", f"/skip {name}")]
+    return say(title(shown), advice, buttons=[*buttons, *ways_out])
 
 
 @command("thanks", writes=False)

@@ -4,7 +4,7 @@ from bot.chat import corrections
 from bot.chat.arguments import ask_for, question_in
 from bot.chat.command import InWorker, Topic, command
 from bot.chat.context import ChatContext
-from bot.features.reports.grammar import payoffs
+from bot.features.reports.grammar import payoffs, thresholds
 from bot.features.reports.queries import deciding
 from bot.features.reports.views import decide as view
 from bot.messages import Audience, Reply
@@ -18,7 +18,7 @@ EXAMPLE = "/decide 1 Drill: 900, -700 | Pass: 0, 0"
     "decide",
     topic=Topic.SCORES,
     usage="42 NAME: PAYOFF, PAYOFF | NAME: ...",
-    examples=(EXAMPLE, "/decide 2 Bid: 50k, -10k, 0"),
+    examples=(EXAMPLE, "/decide 2 Bid: 50k, -10k, 0", "/decide 3 over 1000 | Hire: 9, -7"),
     writes=False,
     heavy=True,
     asks_first=True,
@@ -30,29 +30,33 @@ def decide(ctx: ChatContext, arguments: str) -> Reply | InWorker:
     Name each choice, and give its payoff for each of the question's options: yes first, then no.
     One choice alone is set against doing nothing.
 
-    You get each choice's expected value by your answer, your corrected answer and the crowd's,
-    and the probability at which the best choice changes.
+    For a number or a date, start with the line that matters, such as over 1000 or by 31 March.
+    Then give two payoffs: for that side, and for the other.
+
+    You get what each choice pays on average by your answer, your corrected answer and the
+    crowd's, and the probability at which the best choice changes.
     """
     question, rest = question_in(ctx, "/decide", arguments, like=EXAMPLE)
+    start, sides, threshold = f"/decide {question.reference}", question, None
+    like = (thresholds if question.kind.continuous else payoffs).example(question)
+    if question.kind.continuous and not rest:
+        ask = "What is the line that matters, and what could you do? Give each choice two payoffs."
+        raise ask_for(ctx, start, ask, like=like, audience=Audience.SENDER)
     if question.kind.continuous:
-        raise DomainError(
-            f"/decide needs a payoff for each option, and {question.reference} has no options. "
-            "Ask whether it will pass the value that matters to you, and decide on that.",
-            example="/ask Will there be over 1,000 sign-ups?",
-        )
+        threshold, sides, words, rest = thresholds.split(rest, question, ctx.speaker)
+        start = f"{start} {words} |"
     if not rest:
-        options = listed((shorten(each) for each in question.options), "and")
-        raise ask_for(
-            ctx,
-            f"/decide {question.reference}",
-            f"What could you do? Name each choice, and give its payoffs for {options}.",
-            like=payoffs.example(question),
-            audience=Audience.SENDER,
-        )
-    actions = payoffs.read_actions(rest, question, ctx.speaker)
+        options = listed((shorten(each) for each in sides.options), "and")
+        ask = f"What could you do? Name each choice, and give its payoffs for {options}."
+        raise ask_for(ctx, start, ask, like=like, audience=Audience.SENDER)
+    try:
+        actions = payoffs.read_actions(rest, sides, ctx.speaker, start)
+    except DomainError as error:
+        error.example = like
+        raise
     if not ctx.in_worker:
         return InWorker()
-    held = deciding.beliefs(ctx, question)
+    held = deciding.beliefs(ctx, question, threshold)
     if held.correction:
         corrections.offer_correction(ctx, *held.correction, question.id)
-    return view.weighed(ctx, question, actions, held)
+    return view.weighed(ctx, question, sides, actions, held)

@@ -37,11 +37,11 @@ GROUPS_AS_DATA = 60  # to a page
     secret=True,
 )
 def score(ctx: ChatContext, arguments: str) -> Reply:
-    """See your calibration chart, and what to do about it.
+    """See how often you were right, and what to do about it.
 
     It covers all your resolved answers, and only you see it. It takes the filters of
-    /questions, and last, from and to, which go by the day that you answered. Add full for every
-    figure, with what it means.
+    /questions, and last, from and to, which go by the day that you answered. Add full for the
+    statistician's chart and every figure, with what it means.
 
     by:tag, by:kind and by:month compare groups side by side. who:team scores this channel's
     resolved forecasts as a whole, and by:person compares its people. who:ai scores the AI's

@@ -31,24 +31,25 @@ def example(question: Question) -> str:
     return f"/decide {typed_reference(question)} Drill: {acting} | Pass: {passing}"
 
 
-def read_actions(text: str, question: Question, speaker: Speaker) -> list[Action]:
-    """Read `Drill: 900, -700 | Pass: 0, 0`. A lone action is set against doing nothing."""
+def read_actions(text: str, question: Question, speaker: Speaker, start: str) -> list[Action]:
+    """Read `Drill: 900, -700 | Pass: 0, 0`. A lone action is set against doing nothing.
+
+    `start` is the command up to the actions.
+    """
     parts = [part.strip() for part in re.split(r"[|\n]", storable(text)) if part.strip()]
-    try:
-        if not 1 <= len(parts) <= MOST_ACTIONS:
-            raise DomainError(f"Give from 1 to {MOST_ACTIONS} choices, with | between them.")
-        actions = [_action(parts, place, question, speaker) for place in range(len(parts))]
-        if len(actions) == 1:
-            actions.append(Action(NOTHING, (0.0,) * len(question.options)))
-        if len({each.name.casefold() for each in actions}) < len(actions):
-            raise DomainError("Give each choice a name of its own.")
-    except DomainError as error:
-        error.example = example(question)
-        raise
+    if not 1 <= len(parts) <= MOST_ACTIONS:
+        raise DomainError(f"Give from 1 to {MOST_ACTIONS} choices, with | between them.")
+    actions = [_action(parts, place, question, speaker, start) for place in range(len(parts))]
+    if len(actions) == 1:
+        actions.append(Action(NOTHING, (0.0,) * len(question.options)))
+    if len({each.name.casefold() for each in actions}) < len(actions):
+        raise DomainError("Give each choice a name of its own.")
     return actions
 
 
-def _action(parts: list[str], place: int, question: Question, speaker: Speaker) -> Action:
+def _action(
+    parts: list[str], place: int, question: Question, speaker: Speaker, start: str
+) -> Action:
     name, colon, figures = parts[place].rpartition(":")
     if not colon and (named := _NAME_FIRST.fullmatch(figures)):
         name, figures = named.groups()
@@ -69,7 +70,7 @@ def _action(parts: list[str], place: int, question: Question, speaker: Speaker) 
     def offer(payoffs: tuple[float, ...]) -> Choice:
         written = "; ".join(map(write_number, payoffs))
         whole = " | ".join([*parts[:place], f"{name}: {written}", *parts[place + 1 :]])
-        return Choice(written, f"/decide {question.reference} {whole}")
+        return Choice(written, f"{start} {whole}")
 
     raise AmbiguousError(
         f"Which payoffs did you mean for {cite(name)}?", choices=map(offer, readings)

@@ -49,7 +49,7 @@ def corrected(
         None if changed else "By your record, the correction to this answer is negligible.",
         _not_ruled_out(typed, correction),
         f"It rests on your last {record}. {_top_picks(correction)}".strip(),
-        _method(correction) if changed else None,
+        _in_words(correction) if changed else None,
         ROUGH if changed and result.usable < FEW_ANSWERS else None,
         buttons=[*buttons, Button("My score", f"/score {filters}".strip())],
     )
@@ -78,8 +78,8 @@ def widened(
     inside = float(((past.table[:, 0] <= past.truths) & (past.truths <= past.table[:, -1])).mean())
     return say(
         *blocks,
-        f"It rests on your last {record}. Your 80% ranges held the truth {percent(inside)} of the "
-        f"time, and it makes them {wide}.",
+        f"It rests on your last {record}. Your ranges caught the truth {percent(inside)} of the "
+        f"time, where 80% is right, and it makes them {wide}.",
         "With so few answers it also leans on what others need." if count < FEW_ANSWERS else None,
         buttons=[*buttons, Button("My score", f"/score {filters}".strip())],
     )
@@ -136,7 +136,7 @@ def _not_ruled_out(typed: Typed, correction: ProbabilityCorrection) -> str | Non
         return None
     kept = correction.possible([p or Fraction(0) for p in said.each])
     names = listed((shorten(question.options[each]) for each in kept), "and")
-    return f"Cannot be ruled out, at 90% confidence: {names}."
+    return f"Cannot be ruled out, if you want to be right 9 times in 10: {names}."
 
 
 def _top_picks(correction: ProbabilityCorrection) -> str:
@@ -147,11 +147,11 @@ def _top_picks(correction: ProbabilityCorrection) -> str:
     return f"On average you gave your top pick {sure}, and it was right {right} of the time."
 
 
-def _method(correction: ProbabilityCorrection) -> str:
+def _in_words(correction: ProbabilityCorrection) -> str:
     if isinstance(curve := correction.curve, Temperature):
         way = "towards" if curve.temperature > 1 else "away from"
-        return f"Method: a temperature of {curve.temperature:.2f}, which moves {way} even odds."
+        return f"So I moved it {way} even odds."
     return (
-        f"Method: {METHOD_NAMES[correction.method]}, which clearly beat the usual correction on "
-        "the later half of those answers."
+        f"I used a closer fit than usual ({METHOD_NAMES[correction.method]}), since it did clearly "
+        "better on the later half of those answers."
     )

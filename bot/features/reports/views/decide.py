@@ -16,13 +16,17 @@ from domain.hiding import Sight
 from domain.questions import Kind, Question, letter
 from scoring.correcting.choosing import FEWEST
 from scoring.decisions import BreakEven, best_actions, break_evens, expected_values
+from scoring.wording import percent
 
 OWN, CORRECTED, CROWD = "Yours", "Corrected", "Crowd"
 _WHOSE = {OWN: "your answer", CORRECTED: "your corrected answer", CROWD: "the crowd"}
 _SCALES = ((1e12, "T"), (1e9, "B"), (1e6, "M"))
 
 
-def weighed(viewer: Viewer, question: Question, actions: Sequence[Action], held: Beliefs) -> Reply:
+def weighed(
+    viewer: Viewer, question: Question, sides: Question, actions: Sequence[Action], held: Beliefs
+) -> Reply:
+    """`sides` is the question or, for a number or a date, the two sides of its threshold."""
     named = ((OWN, held.own), (CORRECTED, held.corrected), (CROWD, held.crowd))
     views = {name: chances for name, chances in named if chances is not None}
     payoffs = [each.payoffs for each in actions]
@@ -36,8 +40,12 @@ def weighed(viewer: Viewer, question: Question, actions: Sequence[Action], held:
     return say(
         title(question, 120),
         *_findings(best),
-        *(block for name in views for block in _values(question, actions, name, views[name])),
-        *_break_evens(question, actions, next(iter(views.values()), None)),
+        *(
+            block
+            for name in views
+            for block in _values(sides, actions, name, views[name], sided=sides is not question)
+        ),
+        *_break_evens(sides, actions, next(iter(views.values()), None)),
         _corrected_once(viewer, question, held),
         *_missing(question, held),
         buttons=buttons,
@@ -60,14 +68,16 @@ def _findings(best: dict[str, list[str]]) -> Iterator[Block]:
 
 
 def _values(
-    question: Question, actions: Sequence[Action], name: str, chances: Chances
+    question: Question, actions: Sequence[Action], name: str, chances: Chances, *, sided: bool
 ) -> Iterator[Block]:
-    if question.kind is Kind.YESNO:
+    if sided:
+        stated = f"{percent(chances[0])} {question.options[0]}"
+    elif question.kind is Kind.YESNO:
         stated = show_percent(chances[0])
     else:
         stated = ", ".join(f"{letter(at)} {show_percent(p)}" for at, p in enumerate(chances))
     values = expected_values([each.payoffs for each in actions], chances)
-    yield line(Bold(name), f" ({stated}), expected value:")
+    yield line(Bold(name), f" ({stated}), what each pays on average:")
     pairs = zip(actions, values, strict=True)
     yield Table((), tuple((shorten(each.name, 18), _amount(value)) for each, value in pairs))
 
@@ -110,8 +120,9 @@ def _corrected_once(viewer: Viewer, question: Question, held: Beliefs) -> str | 
 def _missing(question: Question, held: Beliefs) -> Iterator[str]:
     if held.own is None:
         what = "every option" if question.kind is Kind.MULTI else str(question.reference)
-        yield f"You have not answered {what}, so there is no expected value of your own."
-    elif held.corrected is None:
+        what += " with a range" * question.kind.continuous
+        yield f"You have not answered {what}, so there is nothing of your own to weigh."
+    elif held.corrected is None and not question.kind.continuous:
         yield f"Your history is too short for a correction, which takes {FEWEST} resolved answers."
     if held.sight is not Sight.OPEN and not question.training:
         yield f"The crowd is left out. {crowd.why_hidden(question, held.sight)}"

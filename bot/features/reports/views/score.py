@@ -1,9 +1,10 @@
 """A calibration report: a person's, a team's, or several groups' side by side."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from bot.chat.parts import body, rows, say
+from bot.features.training.views.record import in_plain_words
 from bot.messages import Bold, Button, Chart, Command, Line, Reply, Table, line
 from domain.characters import shorten
 from domain.filters import By, Who
@@ -20,6 +21,8 @@ _THIRD_PERSON = {
     "your": "its",
     "you say": "it says",
     "you estimate": "it estimates",
+    "you thought": "it thought",
+    "You said": "It said",
 }
 _ADDRESS = re.compile(rf"\b({'|'.join(_THIRD_PERSON)})\b")
 
@@ -34,13 +37,24 @@ LEGEND = (
 
 def report(record: Report, name: str, filters: str, *, full: bool, who: Who = Who.ME) -> Reply:
     """`name` is the person's, the space's or the AI's."""
-    voice = _about_the_ai if who is Who.AI else str
-    headline, *findings = map(voice, wording.verdict_sentences(record))
-    metrics = wording.metric_rows(record) + (wording.detail_rows(record) if full else [])
-    heading = f"{whose(name, who)}: {wording.summary(record)}"
+    voice: Callable[[str], str] = _about_the_ai if who is Who.AI else str
+    heading = f"{whose(name, who, 'calibration' if full else 'score')}: {wording.summary(record)}"
     heading += f" ({filters})" if filters else ""
+    buttons = _next_steps(record, filters, full=full, who=who)
+    if not full:
+        plain = _about_the_team if who is Who.TEAM else voice
+        return in_plain_words(
+            record,
+            f"Score: {name}",
+            f"{heading}.",
+            buttons=buttons,
+            voice=plain,
+            advise=who is not Who.AI,
+        )
+    headline, *findings = map(voice, wording.verdict_sentences(record))
+    metrics = wording.metric_rows(record) + wording.detail_rows(record)
     chart = chart_data.calibration(record, f"Calibration: {name}")
-    meanings = glossary.meanings(record) if full else []
+    meanings = glossary.meanings(record)
     return Reply(
         body(
             f"{heading}.",
@@ -50,9 +64,9 @@ def report(record: Report, name: str, filters: str, *, full: bool, who: Who = Wh
             Table((), tuple(metrics)),
             Table(wording.TABLE_HEADER, tuple(wording.table_rows(record))),
             *(line(Bold(metric), f": {voice(meaning)}") for metric, meaning in meanings),
-            *map(voice, wording.notes(record, glossed=full)),
+            *map(voice, wording.notes(record, glossed=True)),
         ),
-        rows(_next_steps(record, filters, full=full, who=who)),
+        rows(buttons),
         chart=Chart("calibration", chart, description=f"Calibration chart. {headline}"),
     )
 
@@ -133,6 +147,12 @@ def side_by_side(
 
 def _about_the_ai(sentence: str) -> str:
     return _ADDRESS.sub(lambda found: _THIRD_PERSON[found[0]], sentence)
+
+
+def _about_the_team(sentence: str) -> str:
+    for own, theirs in (("Your", "The team's"), ("you thought", "people thought"), ("You ", "We ")):
+        sentence = sentence.replace(own, theirs)
+    return sentence
 
 
 def _next_steps(record: Report, filters: str, *, full: bool, who: Who) -> list[Button]:

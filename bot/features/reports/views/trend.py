@@ -1,4 +1,4 @@
-"""Every metric over time."""
+"""A record over time: in plain words, or with every metric."""
 
 from collections.abc import Mapping, Sequence
 from datetime import date
@@ -9,11 +9,19 @@ from bot.messages import Bold, Button, Chart, Reply, Table, line
 from domain.display.dates import show_day
 from domain.filters import Who
 from scoring import chart_data
+from scoring.advice import Tally
+from scoring.tallies import FEWEST, Tallies, better
 from scoring.trend import FEWEST_FOR_INTERVAL, METRICS, QUESTIONS_PER_PERIOD, Estimate, Period
 from scoring.wording import counted, figure, percent
 
 # DB, slope and intercept swing too widely to be worth a sentence, and pinball follows the units.
 _JUDGED = ("brier", "cb", "auroc", "coverage_80")
+_PLAIN = {"In 80% range": "Ranges that hit", "Brier score": "Percentage error"}
+_MOVES = {
+    True: "Getting better, by more than luck would explain.",
+    False: "Getting worse, by more than luck would explain.",
+    None: "No clear change yet: a difference of that size can be luck.",
+}
 _SIGNED = ("cb", "db")
 
 
@@ -27,8 +35,7 @@ def over_time(
     start, end = show_day(days[first.start]), show_day(days[last.end])
     heading = whose(name, who, "trend")
     heading += f": {about}, " + (f"on {end}" if start == end else f"{start} to {end}")
-    labels = [_short(days[first.start], days), *(_short(days[p.end], days) for p in periods[1:])]
-    chart = chart_data.trend(list(zip(labels, periods, strict=True)), f"Trend: {name}", about)
+    chart = chart_data.trend(_labelled(periods, days), f"Trend: {name}", about)
     table = tuple(
         (label, _shown(key, first), _shown(key, last))
         for key, (label, _) in METRICS.items()
@@ -52,6 +59,71 @@ def over_time(
         rows([Button("What do these mean?", f"/score {same} full")]),
         chart=Chart("trend", chart, "trend.png", f"Each metric over time. {finding}"),
     )
+
+
+def in_short(
+    halves: tuple[Tallies, Tallies],
+    periods: Sequence[Period],
+    days: Mapping[int, date],
+    *,
+    name: str,
+    who: Who,
+    filters: str,
+) -> Reply:
+    (early, late), questions = halves, sum(each.questions for each in periods)
+    heading = f"{whose(name, who, 'trend')}: {counted(questions, 'question')}"
+    heading += f" ({filters})." if filters else "."
+    buttons = [Button("More figures", f"/trend {with_who(who, filters)} full")]
+    sorts = {
+        "Ranges caught": (early.ranges, late.ranges),
+        "The likelier side happened in": (early.picks, late.picks),
+    }
+    compared = {
+        what: (one, other)
+        for what, (one, other) in sorts.items()
+        if one and other and min(one.count, other.count) >= FEWEST
+    }
+    if not compared:
+        most = max(sum(each.count for each in pair if each) for pair in sorts.values())
+        needed = max(2 * FEWEST - most, 1)
+        return say(
+            heading,
+            f"Too few to compare: it takes about {needed} more of one sort, ranges or percentages.",
+            buttons=buttons,
+        )
+    lines = [
+        f"{what} {_of(one)} at first, and {_of(other)} lately."
+        for what, (one, other) in compared.items()
+    ]
+    moves = {better(*pair) for pair in compared.values()} - {None}
+    finding = (
+        _MOVES[moves.pop()]
+        if len(moves) == 1
+        else _MOVES[None]
+        if not moves
+        else "One is better, and one worse."
+    )
+    about = "The dashed line is where to be"
+    chart = chart_data.trend(_labelled(periods, days), f"Trend: {name}", about)
+    chart["metrics"] = [
+        each | {"name": _PLAIN[each["name"]]} for each in chart["metrics"] if each["name"] in _PLAIN
+    ]
+    picture = (
+        Chart("trend", chart, "trend.png", finding)
+        if chart["metrics"] and len(periods) > 2
+        else None
+    )
+    key = "In the chart, each bar shows how far luck alone could move its dot." if picture else None
+    return Reply(body(heading, line(Bold(finding)), *lines, key), rows(buttons), chart=picture)
+
+
+def _of(tally: Tally) -> str:
+    return f"{tally.came_true:,} of {tally.count:,} (about {round(tally.expected):,} is right)"
+
+
+def _labelled(periods: Sequence[Period], days: Mapping[int, date]) -> list[tuple[str, Period]]:
+    places = [periods[0].start, *(each.end for each in periods[1:])]
+    return [(_short(days[place], days), each) for place, each in zip(places, periods, strict=True)]
 
 
 def too_short(questions: int, filters: str) -> Reply:

@@ -9,8 +9,8 @@ from bot.chat.context import ChatContext
 from bot.chat.parts import body, rows, say
 from bot.core import access, roles
 from bot.features.training import actions, runs
-from bot.features.training import views as view
 from bot.features.training.queries import sets
+from bot.features.training.views import cards as view
 from bot.messages import Audience, Bold, Button, Chart, Reply, Table, line
 from bot.text.dates import read_close
 from bot.text.keys import find_keys, quote, read_quoted
@@ -19,7 +19,7 @@ from domain.characters import shorten
 from domain.display.dates import show_close
 from domain.errors import AmbiguousError, DomainError
 from domain.spaces import Space
-from scoring import chart_data, wording
+from scoring import chart_data, plain_words
 from scoring.leaderboard import shared_ranks
 
 EXAMPLE = "/assign Starter due:friday"
@@ -92,7 +92,7 @@ def progress(ctx: ChatContext, arguments: str) -> Reply:
         return say(heading, due, waiting)
     own_set = chosen.space_id == space.id
     legend = (
-        "Number and date questions earn points against the group's median answer."
+        "Number and date questions earn points on a scale set by the group's middle answer."
         if own_set
         else None
     )
@@ -107,8 +107,8 @@ def progress(ctx: ChatContext, arguments: str) -> Reply:
         for rank, each in zip(ranks, pupils[:MOST_SHOWN], strict=False)
     )
     left_out = f"…and {len(pupils) - MOST_SHOWN:,} more." if len(pupils) > MOST_SHOWN else None
-    findings = wording.verdict_sentences(record)
-    chart = chart_data.calibration(record, f"{chosen.name} in {space.name}")
+    findings = plain_words.findings(record)
+    data = chart_data.record(record, f"{chosen.name} in {space.name}")
     return Reply(
         body(
             heading,
@@ -120,7 +120,7 @@ def progress(ctx: ChatContext, arguments: str) -> Reply:
             *findings,
         ),
         rows([Button("Refresh", f"{again} {quote(chosen.name)}")]),
-        chart=Chart("calibration", chart, description="The group's calibration chart"),
+        chart=Chart("record", data, description="How the group did") if data else None,
     )
 
 

@@ -8,8 +8,8 @@ from bot.chat.command import Menu, Topic, command
 from bot.chat.context import ChatContext
 from bot.chat.parts import body, rows
 from bot.features.training import runs
-from bot.features.training import views as view
-from bot.features.training.queries import sets
+from bot.features.training.queries import practice, sets
+from bot.features.training.views import cards as view
 from bot.messages import Bold, Button, Manner, Reply, line
 from bot.text.filters import read_filters
 from bot.text.keys import quote
@@ -45,6 +45,13 @@ def train(ctx: ChatContext, arguments: str) -> Reply:
 def more(ctx: ChatContext, _arguments: str) -> Reply:
     """Go on with the training that one was doing."""
     return view.next_card(ctx)
+
+
+@command("practise", secret=True)
+def practise(ctx: ChatContext, arguments: str) -> Reply:
+    """Show one question with a tag, and leave the run as it was."""
+    question = practice.next_question(ctx, Filters(tags=(arguments,)))
+    return view.shown(ctx, question) if question else view.next_card(ctx)
 
 
 @command("units", secret=True)

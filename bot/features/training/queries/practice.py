@@ -13,11 +13,12 @@ from domain.questions import Question, Reference
 from domain.spaces import SpaceKind
 
 STARTER = "Starter"
+OPENERS = 3  # of the starter set: plain ranges, before anything with a chart
 SKIPS_KEPT = 200
 
 
 def next_question(actor: Actor, typed: Filters, skipped: Sequence[int] = ()) -> Question | None:
-    """What people wrote comes before the bank, and the starter set before the rest of it."""
+    """What people wrote comes before the bank, which opens with a few from the starter set."""
     wanted = replace(typed, type=Type.TRAINING, status=Status.UNANSWERED)
     for question_id in listing.matching(actor, wanted):
         found = None if question_id in skipped else access.find(actor, question_id)
@@ -44,18 +45,18 @@ def _from_bank(actor: Actor, wanted: Filters, passed: set[int], *, unfiltered: b
     training, me = actor.tx.training, actor.person.id
     if not training.has_edition(bank.fingerprint()):
         return None
-    history = training.history(me)
+    history, less = training.history(me), actor.person.preferences.less if unfiltered else ()
     # A skip draws afresh, or the next question would be from the same shelf.
     seed = me * (SKIPS_KEPT + 1) + len(passed)
 
     def choose(allowed: set[int] | None) -> int | None:
-        entry = bank.choose(allowed, history, streaks.today(actor), seed=seed)
+        entry = bank.choose(allowed, history, streaks.today(actor), seed, less)
         return entry.number if entry else None
 
     if not unfiltered:
         return choose(training.bank_numbers(wanted, me, actor.now) - passed)
     barred = training.withdrawn() | passed
-    starter = {each.number for each in bank.questions() if each.set_name == STARTER}
+    starter = {each.number for each in bank.questions()[:OPENERS]}
     if left := starter - barred - {number for number, _ in history}:
         return choose(left) or choose({each.number for each in bank.questions()} - barred)
     return choose({each.number for each in bank.questions()} - barred if barred else None)

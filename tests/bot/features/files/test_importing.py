@@ -9,7 +9,7 @@ from bot.features.files.formats import batches
 from bot.features.files.worker import ImportWorker
 from bot.ports.errors import TransientError
 from domain import limits
-from tests.support.in_process import chart_of, link, score_json
+from tests.support.in_process import link, score_json
 
 SHEET = """prediction,probability,outcome,date,tags
 Rain on Monday,80,yes,2027-02-27,weather
@@ -35,8 +35,8 @@ def test_a_file_is_previewed_imported_once_and_undone(chat, send, database_url):
     send(SHEET)
     chat.play("ana sees> home-made sheet. 3 answers to 3 questions, 2 with an outcome. … 0 to 100")
     assert score_json(chat, "ana")["answers"] == 0
-    assert chart_of(chat.press("ana", "Import"))["kind"] == "calibration"
-    chat.play("ana sees> Imported 3 answers from past.csv. … Your calibration")
+    chat.press("ana", "Import")
+    chat.play("ana sees> Imported 3 answers from past.csv. … Your score")
     assert score_json(chat, "ana")["brier"] == pytest.approx((0.08 + 0.98) / 2)
     send(SHEET)
     chat.play("""

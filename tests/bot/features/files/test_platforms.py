@@ -55,7 +55,7 @@ def test_a_file_is_imported_and_exported_and_one_too_large_is_refused(driver, da
             ana> the file
             ana sees> 2 answers to 2 questions
             ana presses> Import
-            ana sees> Imported 2 answers from past.csv. … Your calibration
+            ana sees> Imported 2 answers from past.csv. … Your score
         """)
         [file] = [file for each in chat.say("ana", "/export") for file in each.files]
         assert b"Snow,binary,ana,,,30,,,yes" in file.replace(b"Ana", b"ana")

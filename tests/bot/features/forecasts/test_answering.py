@@ -170,13 +170,13 @@ def test_a_training_question_is_answered_once_and_can_be_seen_again(chat):
         ana does not see> Truth
         ana presses> Yes
         ana presses> 80%
-        bot> Truth: No Points: -78
+        bot> Truth: No … Points: -78
         ana presses> 50%
         bot> answered once
         ana> /undo
         bot> Your answer to #1 stands
         ana> /show 1
-        bot> Your answer: 80% yes Truth: No
+        bot> Truth: No Your answer: 80% yes
         ana> /train
         bot> No training question is left for you
     """)
@@ -189,7 +189,7 @@ def test_a_lopsided_training_range_is_confirmed_first(chat):
         bot> Is it a typo?
         ana does not see> 1,034
         ana presses> Keep it
-        bot> P90 10,400 miles Truth: 1,034 miles
+        bot> Truth: 1,034 miles … P90 10,400 miles
         ana> /ask How many ants are there? truth:50
         ana> 10 1000 100000
         bot> Truth: 50

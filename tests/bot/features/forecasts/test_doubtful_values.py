@@ -93,14 +93,14 @@ def test_the_bank_shows_and_reads_plain_units(school):
         ana> /show {ASHLEY}
         bot> in babies
         ana> 500k 800k 1.2m
-        bot> P10 500,000, P50 800,000, P90 1.2 million babies Truth: 844,000 babies
+        bot> Truth: 844,000 babies … P10 500,000, P50 800,000, P90 1.2 million babies
         bot> The truth is inside your range.
         ana> /answer {CANADA} 30,000,000 38,123,456 45,000,000
         ana> /show {CANADA}
-        bot> P10 30 million, P50 38,123,456, P90 45 million people Truth: 38.2 million people
+        bot> Truth: 38.2 million people … P10 30 million, P50 38,123,456, P90 45 million people
         ana> /settings units:imperial
         ana> /answer {NEPTUNE} 2bn 2.5bn 3bn
-        bot> Truth: 2.8 billion miles … inside your range
+        bot> inside your range … Truth: 2.8 billion miles
     """)
     assert score_json(school, "ana")["coverage_80"] == 1
 

@@ -271,7 +271,7 @@ def test_the_reply_to_a_resolution_has_ones_score(chat):
     chat.play("""
         ana> /ask 70% it ships
         ana> /resolve 1 yes
-        bot> #1 resolved: Happened. … Your score: 0.18 … [Take it back]
+        bot> #1 resolved: Happened. … Points: +32 … [Take it back]
     """)
 
 

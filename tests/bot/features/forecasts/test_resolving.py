@@ -58,7 +58,7 @@ def test_case_10_an_answer_after_the_outcome_was_known_changes_nothing(team):
         bo> /show 1
         bo does not see> 99
     """)
-    chart = chart_of(team.say("raj", "/score"))
+    chart = chart_of(team.say("raj", "/score full"))
     assert [(each["assigned"], each["count"]) for each in chart["bins"]] == [(0.4, 1), (0.6, 1)]
     assert score_json(team, "ana")["answers"] == 0
 
@@ -71,7 +71,7 @@ def test_back_dating_within_a_day_restores_the_answer_that_a_late_one_replaced(c
         ana> /resolve 1 yes
         ana presses> Change known time
         ana> today 12:00
-        bot> Your answer: 60% … Your score: 0.32
+        bot> Your answer: 60% … Points: +18
     """)
 
 
@@ -82,6 +82,8 @@ def test_case_12_buttons_say_what_happened(chat):
         ana> /resolve 1
         bot> [Happened] [Did not happen]
         ana presses> Did not happen
+        bot> Hit. You gave 99% to what happened.
+        ana presses> Details
         bot> Your score: 0.0002
     """)
     labels = " ".join(label for each in chat.everything for label in each.buttons).casefold()

@@ -186,7 +186,7 @@ def test_its_score_covers_only_resolved_questions_that_one_may_see(rain):
         ana sees> exported with everyone's
         [in #team]
         ana> /score who:ai
-        ana sees> The AI's calibration: 1 answer to 1 question.
+        ana sees> The AI's score: 1 answer to 1 question. What it thought
         ana presses> More figures
         ana sees> The AI's calibration: 1 answer
     """)

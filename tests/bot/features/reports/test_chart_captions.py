@@ -14,6 +14,6 @@ def test_a_name_that_no_font_can_draw_is_given_beside_the_chart(database_url, mo
         chat.play("""
             王伟> /ask Will it rain? 70%
             王伟> /resolve 1 yes
-            王伟> /score
+            王伟> /score full
             bot> [1] in the chart is 王伟
         """)

@@ -17,7 +17,7 @@ def test_a_probability_is_corrected_and_a_decision_flips(chat):
         ana> /adjust 90 tag:home
         bot> No change: 90% Your history is too short. … 0 resolved probability answers (tag:home)
         ana> /adjust tag:work 20% 50% 30%
-        bot> Corrected: A 25%, B 43%, C 32% Cannot be ruled out, at 90% confidence: A, B and C.
+        bot> Corrected: A 25%, B 43%, C 32% Cannot be ruled out … A, B and C.
         ana> /adjust 960 1000 1040
         bot> Corrected: P10 922, P50 1,000, P90 1,080 This is what most people need
         ana> /ask Will the well hit oil?
@@ -27,7 +27,7 @@ def test_a_probability_is_corrected_and_a_decision_flips(chat):
         ana> /answer 11 40
         ana> /decide 11 Drill: 900, -700 | Pass: 0, 0
         bot> Best by your answer: Pass. Your bias flips this decision: corrected, it is Drill.
-        bot> Yours (40%), expected value: Drill -60 Pass 0 Corrected (44%) … Drill +4 Pass
+        bot> Yours (40%), … Drill -60 Pass 0 Corrected (44%) … Drill +4 Pass
         bot> Break-even: 43.75% on yes. Above that, Drill; below it, Pass.
         ana> /ask Which go live? | EU | US | Asia kind:multi
         ana> /adjust 12 90 _ 10
@@ -43,7 +43,7 @@ def test_ranges_and_dates_are_widened_about_their_middle(chat):
         chat.say("ana", f"/answer {number} 90 100 110")
     chat.play("""
         ana> /adjust 960 1000 1040
-        bot> Corrected: P10 922, P50 1,000, P90 1,080 … held the truth 0% … 2 times as wide
+        bot> Corrected: P10 922, P50 1,000, P90 1,080 … caught the truth 0% … 2 times as wide
         ana> /adjust 10 30 60
         ana presses> A range
         bot> Corrected: P10 3.33, P50 30, P90 90 It rests on your last 10 resolved ranges.
@@ -87,7 +87,7 @@ def test_hiding_binds_a_decision(team):
         ana does not see> 68%
         ana presses> Show the crowd
         ana> /decide 1 Drill: 900, -700
-        bot to ana> By the crowd it is Drill. … Crowd (68%), expected value: Drill +394.9
+        bot to ana> By the crowd it is Drill. … Crowd (68%), what each pays on average: Drill +394.9
         raj does not see> Drill
     """)
 
@@ -104,7 +104,7 @@ def test_payoffs_are_read_as_people_write_them(chat):
         bot> needs 3 payoffs … /decide 1 Drill: 900, -700, -700 | Pass: 0, 0, 0
         ana> /ask How many?
         ana> /decide 2 Bid: 1, 2
-        bot> #2 has no options
+        bot> Say which value matters
     """)
 
 
@@ -114,4 +114,23 @@ def test_a_private_decision_has_no_crowd_to_hide(chat):
         ana> /decide 1 Drill: 900, -700
         bot> Drill -60
         ana does not see> crowd
+    """)
+
+
+def test_a_decision_can_hang_on_a_number_or_a_date(chat):
+    # 1,040 is P90. Widened twice over, as for anyone new, it is 0.64 deviations up: 26%.
+    chat.play("""
+        ana> /ask How many sign-ups?
+        ana> 960 1000 1040
+        ana> /decide 1 over 1040 | Hire: 900, -200 | Wait: 0, 0
+        bot> Best by your answer: Wait. Your bias flips this decision: corrected, it is Hire.
+        bot> Yours (10% over 1,040) … Hire -90 … Corrected (26% over 1,040)
+        bot> Break-even: 18.18% on over 1,040.
+        ana> /decide 1 if under 1k Cut: 10, -10
+        bot> Yours (50% under 1,000)
+        ana> /ask When will it ship?
+        ana> 1 June, 10 June, 20 June
+        ana> /decide 2 by 20 June
+        ana> Announce: 100, -400
+        bot> Yours (90% by 20 Jun 2027) … Announce +50
     """)

@@ -31,7 +31,7 @@ def test_groups_are_compared_on_one_chart_and_over_time(chat):
         ana presses> by:kind
     """)
     assert [each["title"] for each in chart_of(chat.last)["groups"]] == ["yesno", "number"]
-    brier = chart_of(chat.say("ana", "/trend kind:yesno"))["metrics"][0]
+    brier = chart_of(chat.say("ana", "/trend kind:yesno full"))["metrics"][0]
     assert [each["value"] for each in brier["estimates"]] == pytest.approx([0.02, 0.72])
     chat.play("""
         bot> 2 questions in 2 periods … No clear change yet
@@ -77,7 +77,7 @@ def test_a_team_is_its_resolved_forecasts_and_for_moderators_its_training(team):
         raj> /answer 3 1 4 9
         raj> /ask Will I resign? 83%
         raj> /resolve 4 yes
-        bo> /score who:team
+        bo> /score who:team full
         bot> Calibration of team: 2 answers to 1 question by 2 forecasters. … Brier score 0.900
         eve> /score by:person in:team
         bot> You are in no space called team.

@@ -56,8 +56,8 @@ def test_private_practice_stays_private_until_one_presses_start(school):
 
 
 def test_a_teachers_own_set_is_scored_against_the_group_and_leaves_its_author_out(team):
-    # In the range score's worked example these score .0590 and .1694,
-    # and their median .0866.
+    # Their median answer is 880/1050/1220, so c is 1050 and w 85. By the formula, the two ranges
+    # earn 40(1 - .222) + 10(1 - .110) = 40.0, and 40(1 - .820) + 10(1 - .228) = 14.9.
     team.play("""
         [in dm]
         ana> /ask How far is it? truth:1034 set:"Week 1"
@@ -72,6 +72,6 @@ def test_a_teachers_own_set_is_scored_against_the_group_and_leaves_its_author_ou
         bot> You have finished Week 1. Points: +42.
         bo> /answer 1 800 1100 1400
         ana> /progress "week 1"
-        bot> 2 started, 1 finished. … 1 raj 2/2 +50 2 bo 1/2 -25
+        bot> 2 started, 1 finished. … 1 raj 2/2 +82 2 bo 1/2 +15
         ana does not see> ana
     """)

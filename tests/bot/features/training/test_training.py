@@ -24,14 +24,14 @@ def test_start_is_a_lesson_by_doing_that_ends_with_a_daily_time(school):
     assert len(opening) == 1
     assert (asked(opening).set_name, asked(opening).kind) == ("Starter", Kind.NUMBER)
     school.play("""
-        bot> 10% chance of being below (P10) … Don't look it up.
+        bot> 1 in 10 chance of being under your low … Don't look it up.
         ana> 200 300 400
-        bot> Truth: … Source: … Points:
+        bot> Truth: … Points: … Source:
         bot> 8 times in 10 … When shall I send them?
         ana presses> 08:00
         bot> Each day at 08:00
         ana presses> Train now
-        bot> Starter: 2 of 10
+        bot> T2
         ana> 200 300 400
         ana does not see> When shall I send
     """)
@@ -95,7 +95,13 @@ def test_case_15_a_streak_counts_the_persons_own_days(school):
         ana> /home
         bot> Your record · Streak: 3 days.
         [at 2027-03-12T09:00+13:00]
-        ana does not see> Streak
+        bot> Streak: 3 days. You missed yesterday, but one day off a week is free.
+        [at 2027-03-13T09:00+13:00]
+        bot> Your streak of 3 days has ended. One answer starts a new one.
+        [at 2027-03-14T09:00+13:00]
+        ana does not see> treak
+        ana> /answer T3 200 300 400
+        bot> Your streak of 3 days has ended. Day 1 of a new one.
     """)
 
 
@@ -223,7 +229,7 @@ def test_the_day_comes_one_question_at_a_time_with_the_forecasts_beside_it(schoo
         bot> 1 of 2 today.
         raj presses> Next
         raj> 200 300 400
-        bot> That is today's 2 done. Streak: 1 day. [One more]
+        bot> That is today's 2 done. 0 hits of 2, … points. Streak: 1 day. One thing … [One more]
         raj> /next
         bot> T3
     """)
@@ -243,9 +249,9 @@ def test_a_subscriber_gets_the_weeks_chart_once_on_sunday(school):
         ana> /answer T3 200 300 400
         ana does not see> Your week
         [at 2027-03-14T10:00]
-        bot to ana> Your week: 2 answers to 2 questions. Streak: 1 day. … Am I improving? … Advice:
+        bot to ana> Your week: 2 answers to 2 questions. Streak: 1 day. In all, you have 3 answers
     """)
-    assert chart_of(school.last)["title"] == "Your week"
+    assert chart_of(school.last)["title"] == "Your record so far"
     assert not [each for each in school.wait(days=1) if "Your week" in each.text]
 
 

@@ -1,4 +1,4 @@
-"""A run of training: the next question, the end of a set, and the week's summary."""
+"""The next question of a run."""
 
 from dataclasses import replace
 from difflib import get_close_matches
@@ -6,20 +6,19 @@ from difflib import get_close_matches
 from bot.chat import current
 from bot.chat.arguments import with_command
 from bot.chat.context import Viewer
-from bot.chat.parts import body, rows, say
+from bot.chat.parts import say
+from bot.core.bank_loading import entry_of
 from bot.features.forecasts.queries import positions
 from bot.features.forecasts.views import card
 from bot.features.training import runs
-from bot.features.training.queries import sets, streaks
-from bot.messages import Block, Bold, Button, Chart, Command, Reply, line
+from bot.features.training.queries import sets
+from bot.messages import Button, Command, Reply, line
 from bot.text.filters import write_filters
 from bot.text.keys import quote
 from domain.characters import shorten
 from domain.errors import DomainError
 from domain.filters import Filters
 from domain.questions import Question
-from scoring import chart_data, wording
-from scoring.report import Report
 
 
 def next_card(viewer: Viewer) -> Reply:
@@ -34,65 +33,23 @@ def next_card(viewer: Viewer) -> Reply:
     return say(
         "No training question is left for you.",
         line("Write one in a direct chat: ", Command("/ask Is Lisbon west of Dublin? truth:yes")),
-        buttons=[Button("My calibration", "/score"), Button("Open forecasts", "/questions")],
+        buttons=[Button("My score", "/score"), Button("Open forecasts", "/questions")],
     )
 
 
 def shown(viewer: Viewer, question: Question) -> Reply:
-    current.show(viewer, question, awaiting=positions.of(viewer, question).can_answer)
-    return card.personal(viewer, question, [Button("Skip", f"/skip {question.reference}")])
-
-
-def streak_line(viewer: Viewer) -> str | None:
-    days = streaks.streak(viewer)
-    return f"Streak: {wording.counted(days, 'day')}." if days else None
-
-
-def todays_count(viewer: Viewer) -> tuple[str | None, bool]:
-    """Return what to say of the day so far, and whether that was the day's last question."""
-    done, daily = streaks.trained_today(viewer), viewer.person.preferences.daily
-    if daily is not None and done == daily.count:
-        return f"That is today's {daily.count} done. {streak_line(viewer)}", True
-    tally = f"{done} of {daily.count} today." if daily and done < daily.count else None
-    parts = [tally, streak_line(viewer) if done == 1 else None]
-    return " ".join(filter(None, parts)) or None, False
-
-
-def finished_set(viewer: Viewer, question: Question) -> list[Reply]:
-    """A set's own chart, if this answer completed it."""
-    progress = sets.progress_in(viewer, question)
-    if progress is None or progress.answered < progress.total or progress.total < 2:
-        return []
-    record, points = sets.own_result(viewer, question.space_id, progress.name)
-    heading = line(
-        Bold(f"You have finished {progress.name}."),
-        "" if points is None else f" Points: {points:+,}.",
+    awaiting = positions.of(viewer, question).can_answer
+    current.show(viewer, question, awaiting=awaiting)
+    return card.personal(
+        viewer, question, ways_out(question) if awaiting else [Button("Next", "/more")]
     )
-    buttons = [
-        Button("Keep training", "/train"),
-        Button("Another set", "/sets"),
-        Button("My calibration", "/score"),
-    ]
-    return [with_chart(record, progress.name, heading, *findings(record), buttons=buttons)]
 
 
-def findings(record: Report, more: str | None = None) -> list[str | Block | None]:
-    return [
-        *wording.verdict_sentences(record),
-        more,
-        line(Bold("Advice: "), wording.advice(record)),
-    ]
-
-
-def with_chart(
-    record: Report, title: str, *blocks: str | Block | None, buttons: list[Button]
-) -> Reply:
-    chart = Chart(
-        "calibration",
-        chart_data.calibration(record, title),
-        description=f"Calibration chart: {title}",
-    )
-    return Reply(body(*blocks), rows(buttons), chart=chart)
+def ways_out(question: Question) -> list[Button]:
+    name, entry = question.reference, entry_of(question)
+    hint = [Button("Hint", f"/hint {name}")] if (entry or question).hint else []
+    less = [Button("Less of this", f"/less {name}")] if entry else []
+    return [*hint, Button("Skip", f"/skip {name}"), *less]
 
 
 def _none_left(viewer: Viewer, typed: Filters) -> Reply:

@@ -1,0 +1,1 @@
+"""The course: fourteen lessons, whose exercises get new figures at every try."""
