@@ -98,7 +98,7 @@ def test_the_usual_changes_are_those_of_every_country_and_year():
 def measured(claim, region):
     """Return each case's figure, and what the claim says of it."""
     claim = claim.lower()
-    if found := re.fullmatch(r"the us price of (.+), inflation included, (.+)", claim):
+    if found := re.fullmatch(r"the us price of (.+), in dollars of the day, (.+)", claim):
         values, how = series("prices", found[1]), found[2]
     elif found := re.fullmatch(rf"({WHAT}) in (.+?) ((?:rose|fell|either).*)", claim):
         values, how = series(MEASURES[found[1]], found[2]), found[3]

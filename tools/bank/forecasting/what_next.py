@@ -96,8 +96,7 @@ def _question(
     if indicator.column == "gdp_per_person":
         text += " Dollars are those of 2011, at local buying power."
     trend = last * last / values[start - ahead]
-    nearer = "nearer" if abs(trend - truth) < abs(last - truth) else "no better"
-    nearer = "much further off" if abs(trend - truth) > 2 * abs(last - truth) else nearer
+    nearer = "nearer" if abs(trend - truth) < abs(last - truth) else "further off"
     relative = " of the starting figure" * (indicator.unit == "%")
     others = "countries" if history.region else "fields" if indicator is DEGREES else "such prices"
     spread = (

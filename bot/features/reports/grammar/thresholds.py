@@ -46,7 +46,7 @@ def split(text: str, question: Question, speaker: Speaker) -> tuple[Threshold, Q
     # "Before June" means its first day, as min: does, and "by June" its last.
     name = "min" if above == inclusive else "max"
     try:
-        value = read_bound(find_keys(f"{name}:{in_quotes(typed)}")[0], question, speaker, "")
+        value = read_bound(next(find_keys(f"{name}:{in_quotes(typed)}")), question, speaker, "")
     except DomainError as error:
         again = f"/decide {question.reference} {word}"
         raise type(error)(
