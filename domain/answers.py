@@ -171,3 +171,9 @@ def still_open(question: Question, values: Values) -> Values:
     return Probabilities(
         tuple(None if at in question.settled else p for at, p in enumerate(values.each))
     )
+
+
+def yes_chance(values: Values | None) -> float | None:
+    """The chance of the first option, which on a yes/no question is yes."""
+    first = values.each[0] if isinstance(values, Probabilities) else None
+    return None if first is None else float(first)

@@ -9,6 +9,14 @@ UTC_ZONE = ZoneInfo("UTC")
 AI_NAME = "The AI"
 
 
+class Guest(StrEnum):
+    """A forecaster that is no person. It is hidden and scored like one, but is in no crowd."""
+
+    AI = AI_NAME
+    MARKET = "The market"
+    BASELINE = "The Baseline"
+
+
 @dataclass(frozen=True)
 class Daily:
     """A person's standing request for a prompt."""
@@ -47,7 +55,11 @@ class Person:
     name: str
     known_zone: ZoneInfo | None
     preferences: Preferences
-    is_ai: bool = False
+    is_guest: bool = False  # its name then says which
+
+    @property
+    def is_ai(self) -> bool:
+        return self.is_guest and self.name == Guest.AI
 
     @property
     def zone(self) -> ZoneInfo:

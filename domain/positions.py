@@ -22,7 +22,7 @@ class Position:
     counts_from: datetime | None  # when an answer given now counts from; None if it is too late
     own: Sequence[Answer]  # those that stand, oldest first
     peek_day: date | None  # of the answer that a look at the crowd made final
-    ai_id: int | None  # if the AI has answered
+    guests: tuple[int, ...]  # those that have answered
     forecasters: int
     summarised: bool  # a job keeps a summary of its crowd
     popular: bool  # it has such a summary, or needs one
@@ -40,7 +40,7 @@ class Position:
     @property
     def alone(self) -> bool:
         """Nobody else can have answered, so there is nothing to hide."""
-        return self.space.kind is SpaceKind.DIRECT and self.ai_id is None
+        return self.space.kind is SpaceKind.DIRECT and not self.guests
 
     @property
     def is_final(self) -> bool:

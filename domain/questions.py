@@ -102,6 +102,11 @@ class Question:
     asked_as_round: bool = False  # so its author may run its rounds
     hint: str | None = None  # of a training question, given on request
     explanation: str | None = None  # of a training question, shown with its truth
+    group_id: int | None = None
+    series_id: int | None = None
+    indicates_id: int | None = None  # the bigger question that it is a sign for
+    against: bool = False  # or a sign against
+    depended_on: bool = False  # another has been linked to it, so it is worth looking
 
     def day(self, at: datetime) -> date:
         return at.astimezone(self.zone).date()

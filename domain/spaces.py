@@ -36,6 +36,7 @@ class SpaceSettings:
     everyone_asks: bool = True  # otherwise a member's question goes to review
     authors_resolve: bool = False
     ai: AiUse = AiUse.OFF
+    sync: bool = False
 
 
 @dataclass(frozen=True)

@@ -16,10 +16,13 @@ from bot.core.transactions import Pool
 from bot.features.ai.audit_worker import AuditWorker
 from bot.features.ai.worker import AiWorker
 from bot.features.files.worker import ImportWorker
+from bot.features.markets.worker import MarketWorker
+from bot.features.sync.worker import SyncWorker
 from bot.messages import Address, Event, Handled, Incoming
 from bot.ports.ai import Ai
 from bot.ports.chat import Charts, Clock, Platform
 from bot.ports.errors import TransientError
+from bot.ports.outside import Outside
 from bot.store.database import Store
 from bot.store.engine.errors import UnavailableError
 from scheduler import metrics
@@ -50,6 +53,7 @@ class Service:
         ai: Ai | None = None,
         pool: Pool | None = None,
         leaderships: Mapping[str, Leadership] | None = None,
+        outside: Outside | None = None,
     ) -> None:
         self.leaderships = leaderships or {name: Leadership(name).take() for name in platforms}
         self.heartbeats = Heartbeats()
@@ -61,6 +65,11 @@ class Service:
         self._ai: list[AiWorker | AuditWorker] = (
             [AiWorker(transactions, ai), AuditWorker(transactions, ai)] if ai else []
         )
+        self._outside: list[MarketWorker | SyncWorker] = []
+        if outside and outside.markets:
+            self._outside.append(MarketWorker(transactions, outside.markets))
+        if outside and outside.sync:
+            self._outside.append(SyncWorker(transactions, outside.sync))
         self.dispatcher = Dispatcher(
             Outbox(transactions),
             platforms,
@@ -75,6 +84,7 @@ class Service:
         self.outbox_may_be_due = asyncio.Event()
         self.uploads_may_be_due = asyncio.Event()
         self.ai_may_be_due = asyncio.Event()
+        self.outside_may_be_due = asyncio.Event()
 
     async def handle(self, incoming: Incoming) -> Handled:
         began = time.perf_counter()
@@ -146,6 +156,7 @@ class Service:
         self.outbox_may_be_due.set()
         self.uploads_may_be_due.set()
         self.ai_may_be_due.set()
+        self.outside_may_be_due.set()
 
     async def run_uploads(self) -> int:
         """Work on sent files until none is due. Several of these can run side by side."""
@@ -159,6 +170,14 @@ class Service:
         """Work with the model until nothing is due. An audit takes turns with people's requests."""
         count = 0
         while done := sum([await worker.do_next() for worker in self._ai]):
+            count += done
+            self.outbox_may_be_due.set()
+        return count
+
+    async def run_outside(self) -> int:
+        """Read markets and sync until nothing is due."""
+        count = 0
+        while done := sum([await worker.do_next() for worker in self._outside]):
             count += done
             self.outbox_may_be_due.set()
         return count
@@ -179,6 +198,7 @@ class Service:
         await self.run_uploads()
         if await self.run_ai():
             await self.run_jobs()
+        await self.run_outside()
         await self.dispatcher.flush()
 
     async def _resume(self, incoming: Incoming) -> bool:

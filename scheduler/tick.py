@@ -45,6 +45,7 @@ async def keep_ticking(service: Service, seconds: float = TICK_SECONDS) -> None:
         (leases_may_end, service.dispatcher.leases.renew, 1),
         (service.uploads_may_be_due, service.run_uploads, UPLOADS_AT_A_TIME),
         (service.ai_may_be_due, service.run_ai, AI_AT_A_TIME),
+        (service.outside_may_be_due, service.run_outside, 2),
     )
     try:
         async with asyncio.TaskGroup() as group:

@@ -68,6 +68,34 @@ def series(
     }
 
 
+def lattice(
+    title: str,
+    subtitle: str,
+    across: Sequence[str],
+    lines: Sequence[tuple[str, Sequence[float | None]]],
+) -> dict[str, Any]:
+    """Return the data for `scoring.charts.draw("lattice", ...)`: named lines of probabilities."""
+    people = [{"name": name, "values": list(values)} for name, values in lines]
+    return {"title": title, "subtitle": subtitle, "across": list(across), "people": people}
+
+
+def periods(
+    title: str,
+    subtitle: str,
+    scale: Literal["probability", "number", "date"],
+    rows: Sequence[tuple[str, Sequence[float] | None, float | None]],
+) -> dict[str, Any]:
+    """Return the data for `scoring.charts.draw("periods", ...)`: a name, a forecast and a truth."""
+    return {
+        "title": title,
+        "subtitle": subtitle,
+        "scale": scale,
+        "across": [name for name, _, _ in rows],
+        "said": [[*map(_finite, said or ())] for _, said, _ in rows],
+        "truths": [truth for _, _, truth in rows],
+    }
+
+
 def comparison(groups: Sequence[tuple[str, Report]], title: str, subtitle: str) -> dict[str, Any]:
     """Return the data for `scoring.charts.draw("comparison", ...)`: a panel for each group."""
     panels = [calibration(report, name) for name, report in groups]

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from tzlocal import get_localzone_name
 
 from adapters.cli import ai
+from adapters.cli.feeds import outside
 from adapters.cli.logs import start_logging
 from adapters.cli.settings import Settings
 from adapters.terminal.chat import Chat
@@ -46,7 +47,16 @@ def chat(settings: Settings, *, as_json: bool, still_at: str | None) -> None:
             store.write(lambda tx: pruning.plan(tx, clock()))
 
         def open_service(screen: Screen) -> Service:
-            return Service(store, {NAME: screen}, policy, pool, clock, at_once=1, ai=teammate)
+            return Service(
+                store,
+                {NAME: screen},
+                policy,
+                pool,
+                clock,
+                at_once=1,
+                ai=teammate,
+                outside=outside(settings, clock),
+            )
 
         Chat(
             open_service, clock, _local_zone() if still_at is None else "UTC", as_json=as_json

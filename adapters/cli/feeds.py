@@ -10,9 +10,11 @@ from datetime import UTC, datetime
 
 from adapters.cli.settings import Settings, load
 from adapters.feeds.earthquakes import Earthquakes
+from adapters.feeds.manifold import Manifold
 from adapters.feeds.rates import Rates
 from adapters.feeds.weather import Weather
 from adapters.feeds.web import Web
+from adapters.feeds.webhook import Webhook
 from adapters.feeds.wikipedia import Wikipedia
 from bot.core.transactions import Transactions
 from bot.features.feeds import topics
@@ -22,6 +24,7 @@ from bot.features.feeds.worker import FeedWorker
 from bot.ports.chat import Clock, Platform
 from bot.ports.errors import TransientError
 from bot.ports.feeds import Feed, FeedName, NoFigureError
+from bot.ports.outside import Outside
 from bot.store.database import Store
 from scheduler.tick import keep_feeding
 
@@ -46,6 +49,17 @@ async def run_feeds(
             if why := feed.why_cannot_ask:
                 log.warning("The %s feed asks no new questions. %s", feed.name, why)
         await keep_feeding(FeedWorker(transactions, feeds))
+
+
+def outside(settings: Settings, clock: Clock) -> Outside:
+    url, secret = settings.sync_url, settings.sync_secret
+    # The site compares a signature's time with its own clock, so a still one would not do.
+    sync = (
+        Webhook(url, secret.get_secret_value(), lambda: datetime.now(UTC))
+        if url and secret
+        else None
+    )
+    return Outside(Manifold(settings.manifold_url, settings.feeds_contact, clock), sync)
 
 
 def check_feeds() -> None:

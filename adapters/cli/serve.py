@@ -12,7 +12,7 @@ from aiohttp import web
 from pydantic import SecretStr
 
 from adapters.cli import ai, starting
-from adapters.cli.feeds import run_feeds
+from adapters.cli.feeds import outside, run_feeds
 from adapters.cli.listening import listening
 from adapters.cli.logs import Repeats, start_logging
 from adapters.cli.settings import Settings
@@ -81,6 +81,7 @@ async def _serve(settings: Settings) -> None:
             ai=ai.connect(settings),
             pool=pool,
             leaderships=leaderships,
+            outside=outside(settings, _now),
         )
         health.store, health.heartbeats = store, service.heartbeats
         stack.push_async_callback(service.dispatcher.hand_back)

@@ -1,12 +1,14 @@
 """Settings, from the environment or `.env`."""
 
 import re
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from adapters.feeds.webhook import signing_key
 from bot.core.context import Policy
 from bot.features.ai.internal.budget import EVERYONE
 from bot.ports.errors import SetupError
@@ -50,6 +52,9 @@ class Settings(BaseSettings):
     feeds: str = "wikipedia,earthquakes,rates"
     feeds_url: str | None = None
     feeds_contact: str | None = None
+    manifold_url: str = "https://api.manifold.markets"
+    sync_url: str | None = None
+    sync_secret: SecretStr | None = None
     ai_model: str | None = None
     ai_allow: str = ""
     ai_url: str | None = None
@@ -94,13 +99,31 @@ class Settings(BaseSettings):
         return text
 
     @field_validator(
-        "telegram_api_url", "telegram_webhook_url", "slack_api_url", "feeds_url", "ai_url"
+        "telegram_api_url",
+        "telegram_webhook_url",
+        "slack_api_url",
+        "feeds_url",
+        "ai_url",
+        "manifold_url",
+        "sync_url",
     )
     @classmethod
     def _url(cls, text: str | None) -> str | None:
         if text and (urlsplit(text).scheme not in ("http", "https") or not urlsplit(text).hostname):
             raise ValueError("it must start with http:// or https://")
         return text
+
+    @field_validator("sync_secret")
+    @classmethod
+    def _signing_secret(cls, secret: SecretStr | None, info: ValidationInfo) -> SecretStr | None:
+        with suppress(ValueError):
+            if not info.data.get("sync_url") or (
+                secret and len(signing_key(secret.get_secret_value())) >= 24
+            ):
+                return secret
+        raise ValueError(
+            "LIKELIER_SYNC_URL needs it: whsec_ and then at least 24 random bytes in base64"
+        )
 
     @property
     def host_and_port(self) -> tuple[str, int]:
@@ -139,6 +162,7 @@ class Settings(BaseSettings):
             self.ai_daily_tokens,
             ai_allow=_listed(self.ai_allow),
             ai_thinking_tokens=self.ai_thinking_room,
+            sync=bool(self.sync_url),
         )
 
     @property

@@ -1,7 +1,7 @@
 """One GET at a time, with its limits, and what each kind of failure means."""
 
 import asyncio
-from datetime import UTC
+from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from importlib.metadata import version
 
@@ -23,8 +23,15 @@ class Web:
     """`root` replaces every feed's own host. `contact` tells the services who runs this bot."""
 
     def __init__(
-        self, root: str | None, contact: str | None, clock: Clock, seconds: float = TIMEOUT_SECONDS
+        self,
+        root: str | None,
+        contact: str | None,
+        clock: Clock,
+        seconds: float = TIMEOUT_SECONDS,
+        *,
+        redirects: bool = True,
     ) -> None:
+        self._redirects = redirects
         self._root = root and root.rstrip("/")
         self.contact = contact
         self._clock = clock
@@ -56,7 +63,7 @@ class Web:
             self._client = httpx.AsyncClient(
                 headers={"User-Agent": agent, "Accept": "application/json"},
                 timeout=self._seconds,
-                follow_redirects=True,
+                follow_redirects=self._redirects,
                 max_redirects=MOST_REDIRECTS,
             )
         return self._client
@@ -64,19 +71,21 @@ class Web:
     def _require_success(self, response: httpx.Response) -> None:
         status = response.status_code
         if status in BACK_OFF_ON or response.is_server_error:
-            raise TransientError(f"HTTP {status}", self._wait(response.headers.get("Retry-After")))
+            raise TransientError(f"HTTP {status}", wait_asked(response, self._clock()))
         if status != httpx.codes.OK:
             raise NoFigureError(f"HTTP {status}")
 
-    def _wait(self, retry_after: str | None) -> float | None:
-        """The header holds either seconds or a date."""
-        if retry_after and retry_after.isdecimal():
-            return float(retry_after)
-        try:
-            until = parsedate_to_datetime(retry_after or "")
-        except ValueError:
-            return None
-        return max((until.replace(tzinfo=until.tzinfo or UTC) - self._clock()).total_seconds(), 0)
+
+def wait_asked(response: httpx.Response, now: datetime) -> float | None:
+    """Retry-After holds either seconds or a date."""
+    retry_after = response.headers.get("Retry-After", "")
+    if retry_after.isdecimal():
+        return float(retry_after)
+    try:
+        until = parsedate_to_datetime(retry_after)
+    except ValueError:
+        return None
+    return max((until.replace(tzinfo=until.tzinfo or UTC) - now).total_seconds(), 0)
 
 
 async def _text(response: httpx.Response) -> str:

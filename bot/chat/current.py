@@ -34,6 +34,18 @@ def replied_to(ctx: ChatContext) -> int | None:
     return card.question_id if card else None
 
 
+def is_a_shared_card(ctx: ChatContext) -> bool:
+    """The current question comes from the channel's card, and was not shown to them alone."""
+    if not ctx.here.is_channel:
+        return False
+    if ctx.incoming.reply_to and (
+        card := ctx.tx.cards.get(place(ctx.here.id, None), ctx.incoming.reply_to)
+    ):
+        return card.live
+    own = ctx.conversation.current
+    return own is None or own.question_id != _last_shown(ctx)
+
+
 def show(viewer: Viewer, shown: Question, *, awaiting: bool) -> None:
     """Make a question current. A step that was waiting is dropped: a value now means an answer."""
     before = viewer.conversation.current

@@ -27,6 +27,7 @@ class Policy:
     ai_daily_tokens: int = 2_000_000
     ai_allow: frozenset[str] = frozenset()  # who may use the AI, beside `admins` and `allow`
     ai_thinking_tokens: int = 0  # room in each call for a model that reasons first
+    sync: bool = False  # there is a site that spaces can sync to
 
 
 @dataclass

@@ -6,6 +6,7 @@ from typing import Generic, ParamSpec, TypeVar
 from bot.core.context import Actor, UnitOfWork
 from domain.people import Person
 from domain.questions import Question
+from domain.resolutions import Ruling
 from domain.spaces import Space
 
 P = ParamSpec("P")
@@ -27,6 +28,14 @@ class Hook(Generic[P, T]):
 
 
 question_changed = Hook[[UnitOfWork, Question], None]()  # asked, reworded or moved
+question_asked = Hook[[UnitOfWork, Question], None]()  # or moved into its space
+before_edit = Hook[[Actor, Question, Question | None], None]()  # as it is to be; None is deleted
+# True takes the matter over: the outcome must wait, or was one that waited.
+before_outcome = Hook[[Actor, Question, Ruling], bool]()
+before_reversal = Hook[[Actor, Question], bool]()
+outcome_changed = Hook[[UnitOfWork, Question, str], None]()  # resolved, reversed or voided
+crowd_moved = Hook[[UnitOfWork, Question], None]()
+settings_changed = Hook[[UnitOfWork, Space], None]()
 before_answer = Hook[[Actor, Question], None]()
 zone_changed = Hook[[UnitOfWork, Person], None]()
 presence_changed = Hook[[UnitOfWork, Space, int, bool], None]()  # a person left, or came back

@@ -33,6 +33,7 @@ from bot.store.repositories.course import Course
 from bot.store.repositories.crowds import Crowds
 from bot.store.repositories.drills import Drills
 from bot.store.repositories.feeds import Feeds
+from bot.store.repositories.groups import AllSeries, Groups, Markets
 from bot.store.repositories.imported import Imported
 from bot.store.repositories.installations import Installations
 from bot.store.repositories.jobs import Jobs
@@ -96,6 +97,9 @@ class Transaction:
     imported = _Lazy(Imported)
     drills = _Lazy(Drills)
     course = _Lazy(Course)
+    groups = _Lazy(Groups)
+    series = _Lazy(AllSeries)
+    markets = _Lazy(Markets)
     ai = _Lazy(AiWork)
     audits = _Lazy(Audits)
     pruning = _Lazy(Pruning)

@@ -28,10 +28,14 @@ from bot.features.forecasts.actions import (
     revealing,
     reviewing,
 )
+from bot.features.groups.actions import linking as groups
+from bot.features.groups.actions import repeating
+from bot.features.markets import actions as markets
 from bot.features.training import actions as training
 from domain.ai import TaskKind
 from domain.answers import Points, Probabilities
 from domain.errors import DomainError
+from domain.groups import Lattice
 from domain.proposals import Proposal
 from domain.questions import Kind, Reference
 from domain.resolutions import Outcome, Ruling
@@ -148,6 +152,50 @@ CASES = {
             )
         ],
         {"forbidden": (PUBLIC, RAIN), "not_found": (ANAS_OWN, RAIN)},
+    ),
+    groups.ask_branches: Case(
+        BO,
+        (TEAM, RAIN, OPEN),
+        OUTSIDER,
+        [(TEAM, RAIN, NUMBER), (TEAM, RAIN, QUIZ), (TEAM, replace(RAIN, text=LONG), OPEN)],
+        {"conflict": (TEAM, RAIN, RESOLVED), "not_found": (TEAM, RAIN, PRIVATE)},
+    ),
+    groups.add_condition: Case(
+        ANA,
+        (OPEN, RAIN, "Will it?"),
+        MODERATORS,
+        [(OPEN, RAIN, LONG)],
+        {"conflict": (RESOLVED, RAIN, "Will it?")},
+    ),
+    groups.ask_lattice: Case(
+        BO,
+        (TEAM, RAIN, Lattice(("1", "2"), ("",), -1, 0), ("1", "2")),
+        OUTSIDER,
+        [(TEAM, RAIN, Lattice(("1",) * 5, ("a",) * 5, -1, 1), ())],
+    ),
+    groups.set_indicator: Case(
+        ANA,
+        (UNPOSTED, OPEN),
+        MODERATORS,
+        [(NUMBER, OPEN), (OPEN, NUMBER)],
+        {"conflict": (PRIVATE, OPEN)},
+    ),
+    groups.space_to_ask_in: Case(BO, (TEAM, RAIN), OUTSIDER, refused={"forbidden": (PUBLIC, RAIN)}),
+    repeating.start: Case(
+        BO,
+        (TEAM, RAIN, "week"),
+        OUTSIDER,
+        [(TEAM, RAIN, "often"), (TEAM, RAIN, "week", timedelta(-1))],
+    ),
+    repeating.repeat: Case(
+        ANA,
+        (OPEN, "week"),
+        MODERATORS,
+        [(OPEN, "often"), (QUIZ, "week")],
+        {"conflict": (OPEN, None)},
+    ),
+    markets.follow: Case(
+        BO, (TEAM, "slug", RAIN), OUTSIDER, refused={"forbidden": (PUBLIC, "slug", RAIN)}
     ),
     asking.repost: Case(ANA, (UNPOSTED,), MODERATORS, refused={"conflict": (PRIVATE,)}),
     editing.edit: Case(

@@ -21,6 +21,7 @@ from bot.features.forecasts.queries import (
     rounds,
     status,
 )
+from bot.features.groups.queries import beliefs, links
 from bot.features.reports.queries import (
     boards,
     correcting,
@@ -106,7 +107,22 @@ CASES = {
         {RAJ: (1, None, ()), ANA: (1, None, ()), EVE: "not_found"},
     ),
     positions.crowd_by_day: ((stored(OPEN), 0), same, {ANA: [], EVE: "not_found"}),
-    results.turnout: ((stored(OPEN),), same, {BO: (1, True)}),
+    results.turnout: ((stored(OPEN),), same, {BO: (1, ["The AI"])}),
+    # With links, they are covered by the groups' own tests and the leak sweep.
+    links.group_of: ((stored(OPEN),), same, {BO: None}),
+    links.conditionals: ((stored(OPEN),), same, {BO: []}),
+    links.splits: ((stored(OPEN),), same, {BO: []}),
+    links.bigger: ((stored(RAJS),), lambda it: it.reference, {BO: OPEN}),
+    links.signs: ((stored(OPEN),), numbers, {BO: [6]}),
+    links.series_of: ((stored(OPEN),), same, {BO: None}),
+    links.settled_by: ((stored(RESOLVED),), same, {BO: []}),
+    beliefs.tree: (
+        (stored(OPEN),),
+        lambda it: (len(it.signs), it.index),
+        {ANA: (1, None), EVE: "not_found"},
+    ),
+    beliefs.periods: ((stored(OPEN),), same, {BO: []}),
+    beliefs.repair: ((stored(OPEN),), same, {RAJ: None}),
     results.results: ((stored(OPEN),), same, {BO: None}),
     results.interested_resolver: (
         (stored(RESOLVED), lambda actor: stored(RESOLVED)(actor).resolutions[0]),

@@ -25,6 +25,7 @@ from bot.features.forecasts.actions import (
     resolving,
     reviewing,
 )
+from bot.features.groups.actions import linking as groups
 from bot.features.training import actions as training
 from bot.messages import Channel, Sender
 from bot.ports.chat import Traits
@@ -34,6 +35,7 @@ from domain.ai import Opinion, TaskKind
 from domain.answers import Probabilities
 from domain.drafts import Draft, Meaning
 from domain.drills.items import Bias
+from domain.people import Guest
 from domain.questions import YES_NO, Kind, Reference
 from domain.resolutions import Outcome, Ruling
 from domain.uploads import Stage
@@ -147,6 +149,7 @@ def fill(url):
             do(who, files.receive, "past.csv", 10, "reference")
             do(who, _preview, details)
         do(ANA, _ai_answers)
+        do(RAJ, groups.set_indicator, RAJS, OPEN)
 
 
 def account(identity_id):
@@ -176,7 +179,9 @@ def _preview(actor, details):
 
 def _ai_answers(actor):
     tx, question = actor.tx, actor.tx.questions.find(OPEN)
-    answer = tx.answers.add(tx.people.enrol_ai(actor.now).id, question, chance(20), actor.now)
+    answer = tx.answers.add(
+        tx.people.enrol_guest(Guest.AI, actor.now).id, question, chance(20), actor.now
+    )
     opinion = Opinion(
         question.id, -1, TaskKind.FORECAST, "model", actor.now, False, 80, answer.id, chance(20)
     )

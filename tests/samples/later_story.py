@@ -56,6 +56,13 @@ def tell(chat):
         [in dm]
     """)
     chat.play("bo> /learn\nbo> 4\nbo> /drill")
+    chat.play("""
+        [in #team]
+        ana> /ask Will the launch be on the news? if:#10
+        ana> /ask How many calls? every:week
+        ana> /ask https://manifold.markets/someone/will-it-rain
+        [in dm]
+    """)
     fill_what_the_terminal_never_uses(chat.rig)
     # From here on the model is never called, so these are left waiting.
     chat.rig.service.run_ai = AsyncMock(return_value=0)

@@ -100,7 +100,7 @@ class Faults(logging.Handler):
 class Rig:
     """The office on an event loop of its own. Nothing ticks: `catch_up` does what is due."""
 
-    def __init__(self, url, platform, clock, *, policy=None, charts=None, ai=None):
+    def __init__(self, url, platform, clock, *, policy=None, charts=None, ai=None, outside=None):
         self.clock = clock
         self.store = Store(url)
         self.faults = Faults()
@@ -114,6 +114,7 @@ class Rig:
             self.clock,
             at_once=1,
             ai=ai,
+            outside=outside,
         )
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)

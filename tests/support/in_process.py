@@ -23,10 +23,12 @@ class ChartsAsData:
 
 
 @contextmanager
-def in_process(url, make_driver=TerminalDriver, ai=None, **policy):
+def in_process(url, make_driver=TerminalDriver, ai=None, outside=None, **policy):
     policy = ({"ai_model": ai.model.name} if ai else {}) | policy
     rules = Policy(admins=frozenset({f"terminal:{ADMIN}"}), **policy)
-    with chatting(url, make_driver, charts=ChartsAsData(), policy=rules, ai=ai) as chat:
+    with chatting(
+        url, make_driver, charts=ChartsAsData(), policy=rules, ai=ai, outside=outside
+    ) as chat:
         yield chat
         for message in chat.driver.shown:
             check_for_slack(message.reply)

@@ -45,6 +45,11 @@ SPACE = {
         {"moderators": False, "authors": True},
         "others' resolutions go to review",
     ),
+    "sync": Setting(
+        "sync",
+        {"off": False, "on": True},
+        "on sends questions, crowds and outcomes to the operator's site",
+    ),
     "ai": Setting(
         "ai",
         {each.value: each for each in AiUse},

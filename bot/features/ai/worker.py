@@ -126,7 +126,8 @@ class AiWorker:
             return lambda _: view.reading(line, inputs.speaker)
         if question is None:
             keys = await drafting.draft(ask, task.words, inputs.speaker)
-            return lambda work: view.drafted(_space_for(work, task), keys, inputs.speaker)
+            link = drafting.split_link(task.words)[0]
+            return lambda work: view.drafted(_space_for(work, task), keys, inputs.speaker, link)
         asker_id = inputs.payer.person_id
         read = await evidence.gather(self._ai.pages, task, asker_id, question, now)
         if task.kind is TaskKind.RESOLVE:

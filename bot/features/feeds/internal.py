@@ -60,6 +60,7 @@ def ask(work: UnitOfWork, topic: Topic, worded: Worded, request: str) -> Questio
     last_day = topic.starts_at - timing.DAY
     tx.jobs.add(reminders.CLOSING_SOON, question.id, topic.starts_at.isoformat(), last_day)
     hooks.question_changed(work, question)
+    hooks.question_asked(work, question)
     return question
 
 

@@ -103,7 +103,8 @@ def _of_space(actor: Actor, space: Space, filters: Filters) -> Callable[[], Iter
     unnamed = {
         person.id
         for person in people.values()
-        if space.kind is SpaceKind.PUBLIC and not (person.preferences.public_name or person.is_ai)
+        if space.kind is SpaceKind.PUBLIC
+        and not (person.preferences.public_name or person.is_guest)
     } - {actor.person.id}
     names = _distinct(person for person in people.values() if person.id not in unnamed)
     timed = []

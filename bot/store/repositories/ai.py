@@ -11,7 +11,7 @@ import sqlalchemy as sa
 
 from bot.store.repositories.answers import read_values, write_values
 from bot.store.repositories.base import LeasedRepository
-from bot.store.repositories.people import AI_ID
+from bot.store.repositories.people import AI_ID, GUEST_IDS
 from bot.store.repositories.questions import Questions
 from bot.store.schema.ai import (
     ai_call,
@@ -101,9 +101,12 @@ class AiWork(LeasedRepository):
         return self._run(_HAS_ANSWERED, {"id": question_id}).first() is not None
 
     def withdraw(self, question_id: int) -> None:
-        """Erase its answers to a question, and what they rested on."""
+        """Erase every guest's answers to a question, and what the AI's rested on."""
         self._run(ai_opinion.delete().where(ai_opinion.c.question_id == question_id))
-        self._run(answer.delete().where(*_ITS_ANSWERS), {"id": question_id})
+        self._run(
+            answer.delete().where(_ITS_ANSWERS[0], answer.c.person_id.in_(GUEST_IDS)),
+            {"id": question_id},
+        )
 
     def lock_spending(self) -> None:
         """Make others who would spend wait until this transaction ends."""

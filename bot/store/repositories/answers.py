@@ -10,6 +10,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from bot.store.repositories.base import CHUNK, Repository, chunks
+from bot.store.repositories.people import GUEST_IDS
 from bot.store.schema.tables import answer, peek, person
 from domain.answers import Answer, Points, Probabilities, Values
 from domain.questions import Question
@@ -23,6 +24,16 @@ _FORECASTERS = (
 )
 
 
+_GUESTS = (
+    sa.select(person.c.name)
+    .where(person.c.id.in_(GUEST_IDS))
+    .where(
+        sa.exists().where(
+            answer.c.question_id == sa.bindparam("id"), answer.c.person_id == person.c.id
+        )
+    )
+    .order_by(person.c.id)
+)
 _STAYING = _FORECASTERS.where(answer.c.left_on.is_(None))
 
 
@@ -99,8 +110,12 @@ class Answers(Repository):
         return answer_from(row) if row else None
 
     def forecasters(self, question_id: int) -> list[int]:
-        """Every person with an answer that is not undone, late ones included, but not the AI."""
+        """Every person with an answer that is not undone, late ones included, but no guest."""
         return sorted(row.person_id for row in self._run(_FORECASTERS, {"id": question_id}).all())
+
+    def guests(self, question_id: int) -> list[str]:
+        """The names of the guests that have answered."""
+        return list(self._run(_GUESTS, {"id": question_id}).scalars())
 
     def explain(self, answer_id: int, rationale: str) -> None:
         self._update(answer, answer_id, rationale=rationale)

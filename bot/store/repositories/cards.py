@@ -19,6 +19,14 @@ _EDITS = sa.select(outbox.c.id).where(
 _WAITING = (
     _EDITS.where(outbox.c.leased_until.is_(None)).limit(1).with_for_update(read=True, of=outbox)
 )
+_ID, _SAME = sa.bindparam("id", type_=Id), question.alias("same")
+# The members of a group share a card.
+_SHARING = sa.union(
+    sa.select(_ID),
+    sa.select(_SAME.c.id)
+    .join(question, question.c.group_id == _SAME.c.group_id)
+    .where(question.c.id == _ID),
+)
 _TO_REFRESH = (
     sa.select(
         card,
@@ -27,7 +35,7 @@ _TO_REFRESH = (
         _WAITING.scalar_subquery().label("waiting"),
     )
     .join(space, space.c.id == sa.cast(sa.func.rtrim(card.c.place, "/"), Id))
-    .where(card.c.question_id == sa.bindparam("id"), card.c.live)
+    .where(card.c.question_id.in_(_SHARING), card.c.live)
 )
 
 

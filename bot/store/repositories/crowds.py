@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from bot.store.records import from_json, to_json
 from bot.store.repositories.answers import read_values, write_values
 from bot.store.repositories.base import Repository
+from bot.store.repositories.people import GUEST_IDS
 from bot.store.schema.columns import Id
 from bot.store.schema.tables import answer, crowd
 from domain.crowds import Crowd, Day, Spread
@@ -79,13 +80,13 @@ class Crowds(Repository):
         return bool(self._run(_NTH, {"id": question_id, "most": answers}).all())
 
     def forecasters(self, question_id: int, most: int, after: int = 0) -> list[int]:
-        """Some of those with an answer that is not undone, by rising id. The AI is among them."""
+        """Some of those with an answer that is not undone, by rising id. Guests are among them."""
         given = {"id": question_id, "most": most, "after": after}
         return list(self._run(_FORECASTERS, given).scalars())
 
-    def late(self, question_id: int, known_at: datetime, but: int | None) -> int:
+    def late(self, question_id: int, known_at: datetime) -> int:
         """How many people answered after that time."""
         query = sa.select(sa.func.count(answer.c.person_id.distinct())).where(
-            *_GIVEN, answer.c.given_at > known_at, answer.c.person_id != but
+            *_GIVEN, answer.c.given_at > known_at, answer.c.person_id.not_in(GUEST_IDS)
         )
         return self._run(query, {"id": question_id}).scalar_one()

@@ -46,9 +46,9 @@ class Jobs(Repository):
 
     def amend(self, kind: str, subject_id: int, when: str, **details: Any) -> None:
         """Add to the details of a job that this transaction has added."""
-        (row,) = self._select(job, key=_key(kind, subject_id, when))
-        payload = {**row.payload, "details": row.payload["details"] | details}
-        self._update(job, row.id, payload=payload)
+        for row in self._select(job, key=_key(kind, subject_id, when)):
+            payload = {**row.payload, "details": row.payload["details"] | details}
+            self._update(job, row.id, payload=payload)
 
     def join(self, kind: str, subject_id: int, when: str, due_at: datetime) -> bool:
         """Add a job, or share one. True if it will begin only after this transaction has ended."""

@@ -10,11 +10,15 @@ import sqlalchemy as sa
 from bot.store.records import from_json, to_json
 from bot.store.repositories.base import Repository, chunks
 from bot.store.schema.tables import counter, identity, person
-from domain.people import AI_NAME, Identity, Person, Preferences
+from domain.people import Guest, Identity, Person, Preferences
 
-# The counter named "ai" holds its id, which saves reading every person.
+# A counter holds each guest's id, which saves reading every person.
 AI_ID = sa.select(counter.c.value).where(counter.c.name == "ai").scalar_subquery()
-_AI = person.select().where(person.c.id == AI_ID)
+_COUNTERS = {each: each.name.lower() for each in Guest}
+GUEST_IDS = sa.select(counter.c.value).where(
+    sa.or_(*(counter.c.name == each for each in _COUNTERS.values()))
+)
+_GUESTS = person.select().where(person.c.id.in_(GUEST_IDS))
 
 
 class People(Repository):
@@ -29,21 +33,19 @@ class People(Repository):
             for row in self._select(person, id=chunk)
         }
 
-    def ai(self) -> Person | None:
-        """The AI, once it has acted. It has no identity, so nothing is ever sent to it."""
-        return next(map(person_from, self._run(_AI).mappings()), None)
+    def guests(self) -> dict[Guest, int]:
+        """Those that have acted. They have no identity, so nothing is ever sent to them."""
+        return {Guest(row.name): row.id for row in self._run(_GUESTS)}
 
-    def enrol_ai(self, at: datetime) -> Person:
-        """Return the AI, making it if it is new."""
-        if found := self.ai():
-            return found
-        # The counter's row is the lock that keeps two processes from making one each.
-        self._upsert(counter, {"name": "ai:enrolling"}, value=1)
-        if found := self.ai():
-            return found
-        made = self._insert(person, name=AI_NAME, settings={}, is_ai=True, created_at=at)
-        self._upsert(counter, {"name": "ai"}, value=made)
-        return self.get(made)
+    def enrol_guest(self, guest: Guest, at: datetime) -> Person:
+        """Return a guest, making it if it is new."""
+        if guest not in self.guests():
+            # The counter's row is the lock that keeps two processes from making one each.
+            self._upsert(counter, {"name": "ai:enrolling"}, value=1)
+            if guest not in self.guests():
+                made = self._insert(person, name=guest, settings={}, is_ai=True, created_at=at)
+                self._upsert(counter, {"name": _COUNTERS[guest]}, value=made)
+        return self.get(self.guests()[guest])
 
     def save(self, changed: Person) -> None:
         self._update(

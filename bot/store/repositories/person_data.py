@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from bot.store.repositories.base import Repository
 from bot.store.repositories.outbox import place
 from bot.store.schema.columns import metadata
+from bot.store.schema.groups import market, question_group, series
 from bot.store.schema.tables import (
     act,
     answer,
@@ -28,7 +29,7 @@ class PersonData(Repository):
     def merge(self, kept: int, gone: int, spaces: tuple[int, int], at: datetime) -> None:
         """Give one person all of another's. `spaces` are their direct chats, in the same order."""
         self._keep_earlier_training_answers(kept, gone, at)
-        for table in (question, act):
+        for table in (question, act, question_group, series, market):
             self._run(
                 table.update().where(table.c.space_id == spaces[1]).values(space_id=spaces[0])
             )

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from bot.store.repositories.answers import answer_from
 from bot.store.repositories.base import Repository, by_table
-from bot.store.repositories.people import AI_ID
+from bot.store.repositories.people import GUEST_IDS
 from bot.store.repositories.spaces import space_from
 from bot.store.schema.columns import Id
 from bot.store.schema.tables import answer, crowd, peek, space
@@ -18,9 +18,10 @@ from domain.spaces import Space
 _ID, _PERSON = sa.bindparam("question", type_=Id), sa.bindparam("person", type_=Id)
 _OTHER = answer.alias("other")
 _TO_IT = _OTHER.c.question_id == _ID
+_GUESTS = GUEST_IDS.subquery()
 _PEOPLE = (
     sa.select(sa.func.count(_OTHER.c.person_id.distinct()))
-    .where(_TO_IT, _OTHER.c.undone_at.is_(None), _OTHER.c.person_id != sa.func.coalesce(AI_ID, 0))
+    .where(_TO_IT, _OTHER.c.undone_at.is_(None), _OTHER.c.person_id.not_in(GUEST_IDS))
     .where(_OTHER.c.left_on.is_(None))
     .scalar_subquery()
 )
@@ -28,9 +29,8 @@ _FACTS = (
     sa.select(peek.c.day)
     .where(peek.c.question_id == _ID, peek.c.person_id == _PERSON)
     .scalar_subquery(),
-    sa.select(_OTHER.c.person_id)
-    .where(_TO_IT, _OTHER.c.person_id == AI_ID)
-    .limit(1)
+    sa.select(sa.func.aggregate_strings(sa.cast(_GUESTS.c.value, sa.Text), ","))
+    .where(sa.exists().where(_TO_IT, _OTHER.c.person_id == _GUESTS.c.value))
     .scalar_subquery(),
     sa.select(_OTHER.c.question_id)
     .where(_TO_IT)
@@ -57,7 +57,7 @@ class Facts:
     space: Space
     answers: list[Answer]  # the person's, undone ones included
     peek_day: date | None
-    ai_id: int | None  # if the AI has answered
+    guests: tuple[int, ...]  # those that have answered
     forecasters: int
     summarised: bool
     has_many: bool
@@ -72,12 +72,12 @@ class Positions(Repository):
             _POSITION if here else _WITH_SPACE,
             {**given, "many": many - 1, "counted": not question.training},
         ).all()
-        peek_day, ai_id, nth, summary, people = rows[0][-len(_FACTS) :]
+        peek_day, guests, nth, summary, people = rows[0][-len(_FACTS) :]
         return Facts(
             space=known if here else space_from(by_table(rows[0], answer, space)[1]),
             answers=[answer_from(row) for row in rows if row[0]],
             peek_day=peek_day,
-            ai_id=ai_id,
+            guests=tuple(sorted(map(int, guests.split(",")))) if guests else (),
             forecasters=summary[0] if summary else people,
             summarised=bool(summary),
             has_many=nth is not None,

@@ -84,6 +84,16 @@ class Questions(Repository):
         found = {each.id: each for some in loaded for each in some}
         return [found[each] for each in ids if each in found]
 
+    def link(self, question_id: int, **links: int | bool | None) -> Question:
+        """Change fields that bear on no score."""
+        self._update(question, question_id, **links)
+        return self.get(question_id)
+
+    def linked(self, column: str, to: int) -> list[Question]:
+        """Those with that `group_id`, `series_id` or `indicates_id`, oldest first."""
+        query = _QUESTIONS.where(question.c[column] == to).order_by(question.c.id)
+        return self._assemble(self._run(query).all())
+
     def last_in(self, space_id: int) -> Question | None:
         query = sa.select(sa.func.max(question.c.id)).where(question.c.space_id == space_id)
         question_id = self._run(query).scalar()
@@ -208,6 +218,11 @@ _PLAIN = (
     "asked_as_round",
     "hint",
     "explanation",
+    "group_id",
+    "series_id",
+    "indicates_id",
+    "against",
+    "depended_on",
 )
 
 

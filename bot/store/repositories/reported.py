@@ -13,6 +13,8 @@ class Told:
     figures: list[float | None] | None = None  # of the crowd, from which a move is measured
     alerted_on: date | None = None
     nudged_on: date | None = None
+    synced: list[float | None] | None = None  # the crowd's figures, as last sent to an outside site
+    synced_on: date | None = None
 
 
 class Reported(Repository):

@@ -20,7 +20,7 @@ person = numbered(
     need("name", sa.Text),
     sa.Column("zone", sa.Text),
     need("settings", sa.JSON),
-    flag("is_ai"),
+    flag("is_ai"),  # or any other guest
     need("created_at", Instant),
 )
 
@@ -128,6 +128,12 @@ question = numbered(
     later_flag("asked_as_round"),
     sa.Column("hint", sa.Text),
     sa.Column("explanation", sa.Text),
+    # Links, all within one space. What they point to may have been deleted.
+    sa.Column("group_id", Id, index=True),
+    sa.Column("series_id", Id, index=True),
+    sa.Column("indicates_id", Id, index=True),
+    later_flag("against"),
+    later_flag("depended_on"),
     sa.Index(None, "space_id", "training", "folded_set"),
     # These two spare /train a walk through the bank.
     sa.Index(None, "space_id", "training", "number"),
@@ -246,6 +252,8 @@ reported = sa.Table(
     sa.Column("figures", sa.JSON(none_as_null=True)),
     sa.Column("alerted_on", sa.Date),
     sa.Column("nudged_on", sa.Date),
+    sa.Column("synced", sa.JSON(none_as_null=True)),
+    sa.Column("synced_on", sa.Date),
 )
 
 act = numbered(

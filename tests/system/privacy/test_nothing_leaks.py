@@ -9,6 +9,7 @@ from adapters.terminal.clock import StillClock
 from bot.chat.command import DECLARED
 from bot.core.context import Policy
 from bot.messages import Via
+from bot.ports.outside import Outside
 from tests.support.driving import MONDAY, Rig
 from tests.support.in_process import ChartsAsData
 from tests.support.scripted import scripted_ai
@@ -45,13 +46,18 @@ ARGUMENTS = [
     "blind",
     "sort:move",
     "1-7 tag:x",
+    "9",
+    "11",
+    "7-10 5 5 9 1",
+    "#9 if:#7",
+    "Will it? for:#1",
 ]
 FOR_THE_AI = [
     f"{verb} {number} {words}"
     for verb, words in (("forecast", ""), ("forecast", "It is cloudy."), ("resolve", "It is done."))
     for number in range(1, 8)
 ]
-ANSWERS = ("answer", "p", "sure", "answered", "fill", "picked", "because")
+ANSWERS = ("answer", "p", "sure", "answered", "fill", "picked", "because", "answers")
 
 
 def think(request):
@@ -85,7 +91,8 @@ def scene(request, database_url, ai):
         world,
         StillClock(MONDAY),
         charts=ChartsAsData(),
-        policy=Policy(ai_model="scripted", ai_allow=frozenset({"everyone"})),
+        policy=Policy(ai_model="scripted", ai_allow=frozenset({"everyone"}), sync=True),
+        outside=Outside(sync=world),
         ai=ai,
     )
     world.members["secrets"] = {"ana", "dan", "member", "leaver"}
@@ -111,6 +118,7 @@ def set_up(world, rig, hide):
     for person, text, channel in [
         ("ana", "/settings ai:auto", "secrets"),
         ("ana", "/settings ai:on", None),
+        ("ana", "/settings sync:on", "secrets"),
         ("ana", f"/ask Will Zanzibar sign? hide:{hide} closes:2w", "secrets"),
         ("ana", f"/ask Who joins? | Acme | Initech kind:multi hide:{hide}", "secrets"),
         ("ana", f"/ask How many in Zanzibar? hide:{hide}", "secrets"),
@@ -121,6 +129,13 @@ def set_up(world, rig, hide):
             None,
         ),
         ("ana", "/ask Will I abdicate? 83%", None),
+        ("ana", f"/ask Will Zanzibar sign twice? if:#1 hide:{hide}", "secrets"),
+        ("ana", f"/ask Will Zanzibar sign by {{date}}? dates:1 May, 1 Jun hide:{hide}", "secrets"),
+        ("ana", f"/ask How many in Zanzibar? every:day hide:{hide}", "secrets"),
+        ("ana", "/edit 9 for:#1", "secrets"),
+        ("ana", "/answer 9-10 83 83", None),
+        ("ana", "/answer 7 83", None),
+        ("ana", "/answer 11 7771 7771 7771", None),
         ("ana", "/answer 1 83 because of the barometer", None),
         ("ana", "/answer 2 64 83 because of the barometer", None),
         ("ana", "/answer 3 7771 7771 7771", None),
@@ -144,7 +159,8 @@ def try_everything(world, rig, person, channel, without=()):
     for name in DECLARED:
         every = ARGUMENTS + FOR_THE_AI if name == "ai" else ARGUMENTS
         for arguments in every if name not in without else ():
-            world.send(rig, person, f"/{name} {arguments}", channel)
+            world.send(rig, person, f"/{name} {arguments}", channel, wait=False)
+        rig.catch_up()
     world.send(rig, person, "/home", via=Via.HOME)
     # Buttons drawn for anyone are pressed where they lie, as a forged press would be.
     pressed = set()
@@ -185,6 +201,8 @@ def test_a_hidden_or_private_value_is_in_nothing_that_they_receive(scene, person
     set_up(world, rig, "close")
     try_everything(world, rig, person, channel)
     assert leaks(world, person, secrets) == []
+    assert world.received["site"]
+    assert leaks(world, "site", (*HIDDEN, "ana", "4242", "almanac")) == []
 
 
 @pytest.mark.simulation

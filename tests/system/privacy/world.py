@@ -22,7 +22,7 @@ class World:
         self.buttons = []  # (where it is, its command), whoever it was drawn for
         self._ids = count()
 
-    def send(self, rig, person, text, channel=None, via=Via.TYPED, **more):
+    def send(self, rig, person, text, channel=None, via=Via.TYPED, *, wait=True, **more):
         tenant = self.tenants[person]
         where = channel and Channel(self.name, tenant, channel, channel, channel in self.private)
         incoming = Incoming(
@@ -38,8 +38,12 @@ class World:
         handled = rig.run(rig.service.handle(incoming))
         self.received[person] += [handled.popup, handled.form, handled.errors, *handled.home]
         rig.run(rig.service.deliver(handled))
-        rig.catch_up()
+        if wait:
+            rig.catch_up()
         return handled
+
+    async def post(self, message_id, message):
+        self.received["site"].append(message)
 
     def parts(self, message):
         async def send():

@@ -121,7 +121,9 @@ def decade(indicator: Indicator, end: int, region: str = "") -> Measured:
 def yearly(indicator: Indicator, history: History, *, before: bool = False) -> Measured:
     """Each year's change on the last. With `before`, that of the year before it."""
     values, what = history.values, f"{indicator.what} in {history.name}"
-    what = f"the US price of {history.name}, in dollars of the day," if indicator in PRICES else what
+    what = (
+        f"the US price of {history.name}, in dollars of the day," if indicator in PRICES else what
+    )
     figures = {
         str(year + before): value / values[year - 1]
         for year, value in values.items()

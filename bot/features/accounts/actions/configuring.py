@@ -11,7 +11,7 @@ from bot.features.accounts.settings import OWN, SPACE, Setting
 from bot.features.daily import internal
 from domain import hiding
 from domain.display.dates import zone_name
-from domain.errors import Invalid
+from domain.errors import Conflict, Invalid
 from domain.questions import Hide
 from domain.spaces import Space, SpaceKind
 
@@ -30,6 +30,10 @@ def set_own_zone(actor: Actor, zone: ZoneInfo) -> None:
 def set_for_space(actor: Actor, space_id: int, name: str, word: str) -> Space:
     space = _to_change(actor, space_id, name)
     settings = space.settings
+    if (name, word) == ("sync", "on") and not actor.policy.sync:
+        raise Conflict(
+            "There is no site to sync to. Whoever runs me sets one in LIKELIER_SYNC_URL."
+        )
     if name == "hide":
         timed = hiding.ends(word, actor.now, actor.zone) is not None
         settings = replace(settings, hide=Hide.CLOSE, hide_for=word if timed else None)
@@ -69,5 +73,6 @@ def _changed(actor: Actor, space: Space, words: str, **values: Any) -> Space:
     actor.tx.spaces.change(space.id, **values)
     log.record_in(actor, space, f"set {words}")
     space = replace(space, **values)
+    hooks.settings_changed(actor, space)
     actor.here = space if actor.here.id == space.id else actor.here
     return space

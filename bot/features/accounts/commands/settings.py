@@ -121,6 +121,8 @@ def _whom_the_ai_serves(ctx: ChatContext, space: Space) -> str | None:
 def _applies(ctx: ChatContext, space: Space, key: str) -> bool:
     if key == "ai":
         return ctx.policy.ai_model is not None or space.settings.ai is not AiUse.OFF
+    if key == "sync" and not (ctx.policy.sync or space.settings.sync):
+        return False
     return space.is_channel or (space.kind is SpaceKind.PUBLIC and key not in ("askers", "alerts"))
 
 

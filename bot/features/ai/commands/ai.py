@@ -17,7 +17,7 @@ from bot.text.suggestions import read_keys
 from domain import limits
 from domain.ai import Task, TaskKind
 from domain.errors import DomainError, Forbidden
-from domain.questions import Question
+from domain.questions import Kind, Question, Reference
 from domain.spaces import AiUse
 
 DRAFT = "/draft our launch next quarter"
@@ -36,12 +36,23 @@ def draft(ctx: ChatContext, arguments: str) -> Reply:
 
     It proposes the wording, how it will be judged, a close and any options. It picks the kind,
     unless you give one. The question is for this chat, or the space that in: names.
+    With for:#1 or against:#1 in place of a topic, it proposes an early sign for that question.
     """
     if ctx.policy.ai_model is None:
         return teammate.off()
     if why := queries.refusal(ctx):
         raise Forbidden(why)
     name, topic = space_key(arguments)
+    if link := drafting.SIGN.fullmatch(topic):
+        big = access.require(ctx, Reference(int(link["number"])))
+        if big.kind is not Kind.YESNO or big.training:
+            raise DomainError(
+                f"for: and against: link yes/no forecasts, and {big.reference} is not one."
+            )
+        words = drafting.bound_for(
+            access.space_of(ctx, big), drafting.sign_topic(link["way"].lower(), big)
+        )
+        return _give(ctx, TaskKind.DRAFT, None, words, f"/draft {topic}")
     if not drafting.split_kind(topic, ctx.speaker)[1].strip():
         raise ask_for(ctx, f"/draft {arguments}".strip(), "What is the topic?", like=DRAFT)
     limits.require_length("A topic", arguments, limits.DETAILS, example=DRAFT)

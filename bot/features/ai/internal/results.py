@@ -16,6 +16,7 @@ from domain.ai import Opinion, Task, TaskKind
 from domain.answers import Values
 from domain.characters import shorten
 from domain.errors import DomainError
+from domain.people import Guest
 from domain.proposals import Content, ProposalKind
 from domain.questions import Question
 
@@ -47,7 +48,7 @@ def forecast(
     """`given` is the forecast after any correction. The caller holds the question's lock."""
     tx, answer_id = work.tx, None
     if given is not None:
-        me = tx.people.enrol_ai(work.now)
+        me = tx.people.enrol_guest(Guest.AI, work.now)
         answer_id = tx.answers.add(me.id, question, given, work.now, made.rationale).id
         cards.refresh(work, question.id)
     opinion = _opinion(work, question, TaskKind.FORECAST, model, given is None, made.knows)
@@ -73,7 +74,7 @@ def sweep(
 
 
 def _propose(work: UnitOfWork, question: Question, content: Content, asker_id: int | None) -> int:
-    tx, me = work.tx, work.tx.people.enrol_ai(work.now)
+    tx, me = work.tx, work.tx.people.enrol_guest(Guest.AI, work.now)
     space, shape = tx.spaces.get(question.space_id), rulings.shape(question)
     for earlier in tx.proposals.pending_on(question.id):
         was = earlier.content.outcomes, earlier.content.known_at, earlier.content.shape

@@ -17,13 +17,14 @@ from domain import limits
 from domain.characters import plain
 from domain.display.speaker import Speaker
 from domain.errors import DomainError
-from domain.questions import Kind
+from domain.questions import Kind, Question
 from domain.spaces import Space
 
 MOST_OPTIONS = 8
 USUAL_CLOSE = timedelta(days=30)  # where the model's date is already past
 
 _BOUND = re.compile(rf"in:{re.escape(access.SPACE_MARK)}([0-9]+) ")
+SIGN = re.compile(r"(?P<way>for|against): ?#?(?P<number>\d{1,9})", re.IGNORECASE)
 _MENTION = re.compile(r"(?<!\w)@\w+")
 _DRAFTING = (
     "You write forecasting questions. A good one is short, has one clear answer that will be "
@@ -54,6 +55,21 @@ def split_space(words: str) -> tuple[int | None, str]:
     return (int(match[1]), words[match.end() :]) if match else (None, words)
 
 
+def sign_topic(way: str, big: Question) -> str:
+    likely = "more" if way == "for" else "less"
+    return (
+        f"{way}:{big.reference} kind:yesno A different and smaller event, known sooner, "
+        f"that would make a yes {likely} likely on: {big.text}"
+    )
+
+
+def split_link(words: str) -> tuple[str, str]:
+    """Take out the space, and the `for:#1` that `sign_topic` began with."""
+    topic = split_space(words)[1]
+    link = SIGN.match(topic)
+    return (link[0], topic[link.end() :].strip()) if link else ("", topic)
+
+
 def split_kind(words: str, speaker: Speaker) -> tuple[Kind | None, str]:
     """Take `kind:` out of a topic."""
     for key in find_keys(words, skip_quoted=True):
@@ -64,7 +80,7 @@ def split_kind(words: str, speaker: Speaker) -> tuple[Kind | None, str]:
 
 async def draft(ask: Ask, words: str, speaker: Speaker) -> dict[str, str]:
     """Return keys that /ask accepts."""
-    kind, topic = split_kind(split_space(words)[1], speaker)
+    kind, topic = split_kind(split_link(words)[1], speaker)
     told = f"Today is {speaker.today}.\nTopic: {one_line(topic)}\n\n"
     if kind is None:
         menu = "\n".join(f"{each}: {meaning}" for each, meaning in _KINDS.items())

@@ -77,7 +77,8 @@ def failed(task: Task, about: Question | None, why: str) -> Reply:
     return say(f"The AI could not {task.kind} {name}. {why} Nothing was saved.", ok=False)
 
 
-def drafted(space: Space | None, keys: Mapping[str, str], speaker: Speaker) -> Reply:
+def drafted(space: Space | None, keys: Mapping[str, str], speaker: Speaker, link: str) -> Reply:
+    """`link` is a key such as `for:#1`, or empty."""
     draft, written = read_ask(write_keys(keys), speaker), write_keys(keys)
     written += f" in:{access.handle(space)}" if space else ""
     whose = "" if space is None or space.kind is SpaceKind.DIRECT else f" for {space.name}"
@@ -87,11 +88,12 @@ def drafted(space: Space | None, keys: Mapping[str, str], speaker: Speaker) -> R
         line(Bold(draft.text)),
         *(f"{letter(at)}. {text}" for at, text in enumerate(options)),
         draft.details,
+        f"A sign {link.replace(':', ' ')}." if link else None,
         KINDS[draft.kind] + (f" ({draft.unit})" if draft.unit else ""),
         f"Closes: {show_close(draft.closes_at, speaker.zone)}." if draft.closes_at else None,
         buttons=[
-            Button("Ask it", f"/ask {written}", assent=Assent.YES),
-            Button("Edit", f"/redraft {written}"),
+            Button("Ask it", f"/ask {written} {link}".strip(), assent=Assent.YES),
+            Button("Another", f"/draft {link}") if link else Button("Edit", f"/redraft {written}"),
         ],
     )
 

@@ -121,6 +121,7 @@ def delete(actor: Actor, reference: Reference, why: str | None = None) -> None:
             example=f"/void {question.reference.number}",
         )
     log.record(actor, question, "deleted", why)
+    hooks.before_edit(actor, question, None)
     queue.overtake(actor, question)
     actor.tx.questions.delete(question.id)
     cards.refresh(actor, question.id)
@@ -176,6 +177,7 @@ def _require_may_reword(actor: Actor, old: Question, new: Question) -> None:
 
 
 def _require_allowed(actor: Actor, old: Question, new: Question) -> None:
+    hooks.before_edit(actor, old, new)
     _require_unlocked(actor, old, new)
     rehidden = (new.hide, new.hidden_until) != (old.hide, old.hidden_until)
     if rehidden and actor.tx.crowds.forecasters(old.id, 1):
@@ -231,6 +233,7 @@ def _move(actor: Actor, question: Question, space: Space) -> Question:
             f"Questions for {space.name} go to its moderators first, so ask it afresh there.",
             example=f"/ask Will it rain tomorrow? in:{access.handle(space)}",
         )
+    hooks.before_edit(actor, question, replace(question, space_id=space.id))
     access.require_postable(actor, space)
     queue.overtake(actor, question)
     log.record(actor, question, "moved to another space")
@@ -246,6 +249,7 @@ def _move(actor: Actor, question: Question, space: Space) -> Question:
     )
     moved = actor.tx.questions.save(replace(hidden, space_id=space.id))
     hooks.question_changed(actor, moved)
+    hooks.question_asked(actor, moved)
     cards.refresh(actor, moved.id)
     cards.post(actor, moved, space)
     return moved

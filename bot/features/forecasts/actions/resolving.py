@@ -1,13 +1,19 @@
 """Saying what happened, and taking that back."""
 
-from dataclasses import replace
-
-from bot.core import access, log, roles
+from bot.core import access, hooks, log, roles
 from bot.core.context import Actor
-from bot.features.forecasts.internal import crowds, outcomes, queue, reminders, reopening, scores
+from bot.features.forecasts.internal import (
+    cards,
+    crowds,
+    outcomes,
+    queue,
+    reminders,
+    reopening,
+    scores,
+)
 from bot.features.forecasts.queries import rights
 from bot.store.repositories.outbox import place
-from domain import checks, pauses, rulings
+from domain import checks, rulings
 from domain.errors import Choice, Conflict
 from domain.proposals import Content, Proposal, ProposalKind
 from domain.questions import Lock, Question, Reference
@@ -48,6 +54,10 @@ def unresolve(actor: Actor, reference: Reference, why: str | None = None) -> Que
     """Reverse every resolution. A voided question instead goes back to how it was before."""
     question = _to_rule_on(actor, reference, "unresolve", why)
     name, was_void = question.reference, question.voided
+    if any(hooks.before_reversal(actor, question)):
+        log.record(actor, question, "unresolved", why)
+        cards.refresh(actor, question.id)
+        return question
     if question.training and not was_void:
         raise Conflict(
             f"{name} is a training question, so it always has a truth. You can correct it.",
@@ -56,12 +66,7 @@ def unresolve(actor: Actor, reference: Reference, why: str | None = None) -> Que
     if not question.outcomes and not was_void:
         raise Conflict(f"{name} is not resolved, so there is nothing to reverse.")
     wrong = [] if was_void else [each.id for each in question.standing_resolutions]
-    if was_void:
-        if pause := pauses.since_voiding(question, actor.now):
-            actor.tx.questions.add_pause(question.id, pause)
-        question = actor.tx.questions.save(replace(question, voided_at=None))
-    else:
-        question = _take_back(actor, question, wrong)
+    question = outcomes.restore(actor, question) if was_void else _take_back(actor, question, wrong)
     log.record(actor, question, "restored" if was_void else "unresolved", why)
     outcomes.announce(
         actor, question, outcomes.REVERSED, resolutions=wrong, was_void=was_void, why=why
@@ -79,6 +84,7 @@ def reopen(
     wrong = next((each for each in question.standing_resolutions if each.id == resolution_id), None)
     if wrong is None or question.training:
         raise Conflict(f"{reference} has no such resolution to take back.")
+    hooks.before_reversal(actor, question)
     question = _take_back(actor, question, [wrong.id])
     taken_back = outcomes.in_words(question, wrong.outcomes)
     log.record(actor, question, f"reopened took back {taken_back}", why)
@@ -95,7 +101,8 @@ def announce_here(actor: Actor, question: Question) -> bool:
     False where it cannot: in another channel or thread, or if the scores take a job.
     """
     question = _to_rule_on(actor, question.reference, "resolve")
-    if question.training or crowds.is_popular(actor, question):
+    announced = actor.tx.jobs.is_due(outcomes.ANNOUNCE, question.id, actor.now)
+    if question.training or not announced or crowds.is_popular(actor, question):
         return False
     told: dict[str, object] = {"told": actor.person.id}
     if actor.here.is_channel:
@@ -110,9 +117,7 @@ def announce_here(actor: Actor, question: Question) -> bool:
 
 
 def _take_back(actor: Actor, question: Question, resolution_ids: list[int]) -> Question:
-    if (shown := reopening.still_shown(actor, question)) != question:
-        actor.tx.questions.save(shown)
-    reopened = actor.tx.questions.reverse(question.id, resolution_ids, actor.now)
+    reopened = outcomes.take_back(actor, question, resolution_ids)
     reopening.require_allowed(actor, question, reopened)
     return reopened
 

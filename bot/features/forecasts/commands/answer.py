@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bot.chat import corrections, current
 from bot.chat.arguments import ask_for, question_in, reason_in
-from bot.chat.command import Menu, Topic, command
+from bot.chat.command import Menu, Replies, Topic, command
 from bot.chat.context import ChatContext
 from bot.chat.parts import example, say, title
 from bot.core import access
@@ -44,7 +44,7 @@ _ONE_FIGURE = re.compile(r"[0-9.,]+ ?%?(?: because .*)?", re.IGNORECASE | re.DOT
     slack=("answer",),
     secret=True,
 )
-def answer(ctx: ChatContext, arguments: str) -> list[Reply]:
+def answer(ctx: ChatContext, arguments: str) -> Replies:
     """Give or change your forecast.
 
     Start with the question's number. For yes or no, give the chance of yes. For a choice, give
@@ -52,8 +52,10 @@ def answer(ctx: ChatContext, arguments: str) -> list[Reply]:
     a middle and a high estimate: P10, P50 and P90.
 
     In a direct chat, or in reply to a card, the values alone are enough. One answer a day
-    counts, so a second replaces the first.
+    counts, so a second replaces the first. /answer 5-6 79 45 answers a run of yes/no questions.
     """
+    if several := extensions.taken(extensions.answering(ctx, None, arguments)):
+        return several
     target = find_target(arguments)
     if target.bare and target.reference is not None:
         named = positions.find(ctx, target.reference, to_answer=True)
@@ -72,7 +74,7 @@ def answer(ctx: ChatContext, arguments: str) -> list[Reply]:
     slack=("p10", "p90"),
     secret=True,
 )
-def percentiles(ctx: ChatContext, arguments: str) -> list[Reply]:
+def percentiles(ctx: ChatContext, arguments: str) -> Replies:
     """Answer the current question with percentiles.
 
     P10 is a value that you think the truth has a 10% chance of being at or below. Any
@@ -85,7 +87,7 @@ def percentiles(ctx: ChatContext, arguments: str) -> list[Reply]:
 
 
 @command("because", secret=True, figures=True)
-def with_earlier_reason(ctx: ChatContext, arguments: str) -> list[Reply]:
+def with_earlier_reason(ctx: ChatContext, arguments: str) -> Replies:
     """Give the answer for a reason that was typed first."""
     question, rest = question_in(ctx, "/answer", arguments, like=EXAMPLE)
     reason, end = read_quoted(rest, 0) or ("", 0)
@@ -94,7 +96,7 @@ def with_earlier_reason(ctx: ChatContext, arguments: str) -> list[Reply]:
 
 
 @command("reason", secret=True)
-def add_reason(ctx: ChatContext, arguments: str) -> list[Reply]:
+def add_reason(ctx: ChatContext, arguments: str) -> Replies:
     """Add a reason to the answer just given, or keep it for the one that is awaited."""
     shown, last = ctx.conversation.current, positions.last_answered(ctx)
     if (
@@ -130,7 +132,7 @@ def why(ctx: ChatContext, arguments: str) -> Reply:
 
 
 @command("sure", secret=True)
-def sure(ctx: ChatContext, arguments: str) -> list[Reply]:
+def sure(ctx: ChatContext, arguments: str) -> Replies:
     """Confirm an answer that looked like a slip."""
     return _answer(ctx, find_target(arguments), confirmed=True)
 
@@ -154,7 +156,7 @@ def pick(ctx: ChatContext, arguments: str) -> Reply:
 
 
 @command("picked", secret=True, figures=True)
-def picked(ctx: ChatContext, arguments: str) -> list[Reply]:
+def picked(ctx: ChatContext, arguments: str) -> Replies:
     """Give the confidence in the option just chosen, or a whole answer after all."""
     question, rest = question_in(ctx, "/answer", arguments, like=EXAMPLE)
     option, _, typed = rest.partition(" ")
@@ -177,7 +179,7 @@ def show_crowd(ctx: ChatContext, arguments: str) -> Reply:
 
 def _answer(
     ctx: ChatContext, target: Target, *, confirmed: bool = False, known: Position | None = None
-) -> list[Reply]:
+) -> Replies:
     """`known` is the position on the target's question, if that has been read to answer it."""
     if target.reference is None and (
         meant := bare_replies.command_for(ctx, target.rest, step=None, answers_only=True)
@@ -185,6 +187,10 @@ def _answer(
         target = find_target(split_command(meant).arguments)
     position = known or _position(ctx, target)
     question = position.question
+    if target.reference is None and (
+        several := extensions.taken(extensions.answering(ctx, question, target.rest))
+    ):
+        return several
     typed, reason = split_reason(target.rest, question.options)
     if position.is_final and reason and not typed.strip():
         return [

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from bot.chat import corrections, current
 from bot.chat.arguments import ask_for, question_in
@@ -13,7 +14,7 @@ from bot.features.forecasts import bare_replies
 from bot.features.forecasts.actions import answering, asking, reviewing
 from bot.features.forecasts.actions.answering import Recorded
 from bot.features.forecasts.queries import rights
-from bot.features.forecasts.views import answers, card, doubts, forms, reveal, review
+from bot.features.forecasts.views import answers, card, doubts, extensions, forms, reveal, review
 from bot.messages import Audience, Button, Reply, line
 from bot.text.answers import read_answer
 from bot.text.asking import read_ask
@@ -53,12 +54,18 @@ def ask(ctx: ChatContext, arguments: str) -> Replies:
     details, source, stake (value, cost), hide (answered, close, no, 3d, friday) and in (public, or
     a channel's name). In a direct chat, truth makes a training question, which can have a hint and
     an explanation. Quote a value that has spaces.
+
+    To link questions: if:#7 asks it for each outcome of #7, and for:#1 or against:#1 makes it a
+    sign for #1. levels and dates fill in {level} and {date}, and every:week repeats it. The
+    address of a Manifold market copies that question.
     """
     if not arguments and ctx.incoming.can_open_form:
         access.require_postable(ctx, ctx.here)
         return forms.asking()
     if not arguments:
         raise ask_for(ctx, "/ask", "What is your question?", like=EXAMPLE)
+    if linked := extensions.taken(extensions.asking(ctx, arguments)):
+        return linked
     draft = read_ask(arguments, ctx.speaker)
     asked = open_one(ctx, arguments, draft, once=ctx.pressed)
     return asked if isinstance(asked, Reply) else shown(ctx, asked, draft.notes)
@@ -108,7 +115,11 @@ def shown(ctx: ChatContext, asked: Asked, notes: Sequence[str] = ()) -> list[Rep
         current.show_to_channel(ctx, question)
         aside = [say(*notes, audience=Audience.QUIET)] if notes else []
         private = answers.confirmation(ctx, recorded, notes) if recorded else aside
-        return [card.shared(ctx, question), *private, *doubt]
+        offers = [*chain(*extensions.asked(ctx, question))]
+        more = [
+            say(f"{question.reference} has a condition.", buttons=offers, audience=Audience.QUIET)
+        ]
+        return [card.shared(ctx, question), *private, *doubt, *(more if offers else [])]
     buttons = card.author_buttons(ctx, question)
     if ctx.person.known_zone is None and question.closes_at is not None:
         buttons.append(Button("Set my time zone", "/timezone"))

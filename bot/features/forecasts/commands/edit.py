@@ -18,7 +18,7 @@ from bot.core import access, roles
 from bot.features.forecasts.actions import editing
 from bot.features.forecasts.commands import several
 from bot.features.forecasts.queries import rights
-from bot.features.forecasts.views import edits, review
+from bot.features.forecasts.views import edits, extensions, review
 from bot.messages import Audience, Button, Reply, line
 from bot.text.editing import moved_closes, read_changes, take_meaning
 from bot.text.keys import find_keys, quote
@@ -120,6 +120,8 @@ def delete(ctx: ChatContext, arguments: str) -> Reply:
 
 def _edit(ctx: ChatContext, old: Question, arguments: str) -> Reply:
     name = old.reference
+    if linked := extensions.taken(extensions.editing(ctx, old, arguments)):
+        return linked
     owner, arguments = _take_owner(ctx, old, arguments)
     if owner:
         reply = (

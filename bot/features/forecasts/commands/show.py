@@ -8,7 +8,7 @@ from bot.chat.command import Topic, command
 from bot.chat.context import ChatContext
 from bot.chat.parts import rows
 from bot.features.forecasts.queries import positions, rights
-from bot.features.forecasts.views import answers, card, crowd_notes, history, spread
+from bot.features.forecasts.views import answers, card, crowd_notes, extensions, history, spread
 from bot.features.forecasts.views.own_score import own_score
 from bot.messages import Button, Reply
 from bot.text.answer_fields import open_options
@@ -63,7 +63,8 @@ def show(ctx: ChatContext, arguments: str) -> Reply:
         ctx, question
     ):
         buttons.append(Button("Resolve", f"/resolve {name}"))
-    return replace(reply, body=tuple(blocks), buttons=reply.buttons + rows(buttons), chart=chart)
+    reply = replace(reply, body=tuple(blocks), buttons=reply.buttons + rows(buttons), chart=chart)
+    return reply if rest else extensions.extended(reply, extensions.shown(ctx, question))
 
 
 def _option(question: Question, typed: str) -> int:

@@ -1,12 +1,14 @@
 """What a team believes."""
 
 from dataclasses import replace
+from itertools import chain
 
 from bot.chat import lists
 from bot.chat.command import Menu, Topic, command
 from bot.chat.context import ChatContext
 from bot.chat.parts import body, data_reply, rows
 from bot.features.forecasts.queries.status import standings
+from bot.features.forecasts.views import extensions
 from bot.features.forecasts.views import status as view
 from bot.messages import Audience, Bold, Command, Reply, line
 from bot.text.filters import read_filters, write_filters
@@ -63,6 +65,7 @@ def status(ctx: ChatContext, arguments: str) -> Reply:
         body(
             line(Bold(heading), f", biggest move first{where}:" if found else "."),
             *view.entries(ctx, ctx.speaker, shown),
+            *chain(*extensions.after_status(ctx, ctx.speaker, found if number == 1 else ())),
             line("A moderator can open hidden answers to all: ", Command("/reveal NUMBER"))
             if hidden
             else None,

@@ -30,7 +30,7 @@ def refresh(work: UnitOfWork, question_id: int) -> None:
             platform=platform,
             space_id=chat_ids(card.place)[0],
             identity_id=None,
-            content=Notice(EDIT, {"question": question_id, "message": card.message_id}),
+            content=Notice(EDIT, {"question": card.question_id, "message": card.message_id}),
             expires_at=work.now + NOTICE_LASTS,
             replaces=card.message_id,
             edit_only=True,

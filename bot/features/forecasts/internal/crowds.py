@@ -1,4 +1,4 @@
-"""The crowd on a question: its people, never the AI. Callers see to hiding.
+"""The crowd on a question: its people, never a guest. Callers see to hiding.
 
 A popular question has too many answers to read while somebody waits, so a job keeps a summary.
 """
@@ -12,6 +12,7 @@ from bot.features.forecasts import arrays, crowd_record
 from bot.features.forecasts.arrays import days_of
 from domain.answers import Answer, Values, in_crowd, latest, standing
 from domain.crowds import Crowd, Day, Spread
+from domain.people import Guest
 from domain.positions import Position
 from domain.questions import Question
 from domain.scores import Score
@@ -31,14 +32,13 @@ class Moves:
     held: list[Answer]  # by everyone or, on a popular question, by those who answered last
 
 
-def ai_id(work: UnitOfWork) -> int | None:
-    ai = work.tx.people.ai()
-    return ai.id if ai else None
+def guests(work: UnitOfWork) -> set[int]:
+    return set(work.tx.people.guests().values())
 
 
 def people_only(work: UnitOfWork, answers: Iterable[Answer]) -> list[Answer]:
-    ai = ai_id(work)
-    return [each for each in answers if each.person_id != ai]
+    others = guests(work)
+    return [each for each in answers if each.person_id not in others]
 
 
 def of(work: UnitOfWork, question: Question) -> Crowd:
@@ -60,13 +60,13 @@ def by_day(work: UnitOfWork, question: Question) -> list[Day]:
 
 
 def with_latest(work: UnitOfWork, position: Position, most: int) -> tuple[Crowd, int, list[Answer]]:
-    """Return the crowd, how many others are picked, and what the AI and then they now hold."""
-    question, ai = position.question, position.ai_id
+    """Return the crowd, how many others are picked, and what the guests and then they now hold."""
+    question, apart = position.question, position.guests
     stored = work.tx.crowds.stored(question.id) if position.summarised else None
     answers = [] if stored else standing(question, work.tx.answers.to(question.id))
-    whole = stored or _summary(question, [each for each in answers if each.person_id != ai])
+    whole = stored or _summary(question, [each for each in answers if each.person_id not in apart])
     others = [each for each in whole.recent if each != position.person_id][:most]
-    wanted = [ai, *others] if ai else others
+    wanted = [*apart, *others]
     if stored:
         answers = standing(question, work.tx.answers.of_people(question.id, wanted))
     held = latest(answers)
@@ -101,11 +101,13 @@ def moves(work: UnitOfWork, question: Question, span: timedelta) -> Moves:
 def forecast_among_others(work: UnitOfWork, question: Question, person_id: int) -> bool:
     if not has_forecast(work, question, person_id):
         return False
-    return bool(set(work.tx.crowds.forecasters(question.id, 3)) - {person_id, ai_id(work)})
+    return bool(
+        set(work.tx.crowds.forecasters(question.id, len(Guest) + 2)) - {person_id, *guests(work)}
+    )
 
 
 def has_others(work: UnitOfWork, question: Question, person_id: int) -> bool:
-    """Somebody else has answered, if only the AI."""
+    """Somebody else has answered, if only a guest."""
     return bool(set(work.tx.crowds.forecasters(question.id, 2)) - {person_id})
 
 

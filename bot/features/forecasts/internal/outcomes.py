@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from bot.core import log
+from bot.core import hooks, log
 from bot.core.context import Actor, UnitOfWork
 from bot.features.forecasts.internal import cards, queue, reopening
+from domain import pauses
 from domain.display.values import show_outcomes
 from domain.errors import Choice, Conflict
 from domain.questions import Kind, Question
-from domain.resolutions import Outcome
+from domain.resolutions import Outcome, Ruling
 from domain.rulings import clashes
 
 ANNOUNCE = "announce"
@@ -27,6 +28,15 @@ def resolve(
     details: str | None,
     proposer_id: int | None = None,
 ) -> Question:
+    """The question comes back unresolved if the outcome has to wait for a condition."""
+    ruling = Ruling(tuple(outcomes), known_at or actor.now, details)
+    if any(hooks.before_outcome(actor, question, ruling)):
+        log.record(
+            actor, question, f"held {in_words(question, outcomes)}, for its condition", details
+        )
+        queue.overtake(actor, question, outcomes)
+        cards.refresh(actor, question.id)
+        return question
     resolved = _enter(actor, question, outcomes, known_at or actor.now, details)
     log.record(actor, resolved, "resolved " + in_words(resolved, outcomes), details)
     queue.overtake(actor, resolved, outcomes)
@@ -50,6 +60,7 @@ def correct(
             f"{question.reference} has no such outcome to correct.",
             choices=[Choice("Resolve it", f"/resolve {question.reference}")],
         )
+    hooks.before_outcome(actor, question, Ruling(tuple(outcomes), known_at, details))
     question = actor.tx.questions.reverse(question.id, [each.id for each in wrong], actor.now)
     multi = question.kind is Kind.MULTI
     fresh = {each.option: each for each in outcomes}
@@ -78,6 +89,19 @@ def void(actor: Actor, question: Question, why: str | None, **details: object) -
     return question
 
 
+def restore(work: UnitOfWork, question: Question) -> Question:
+    """Bring a voided question back as it was."""
+    if pause := pauses.since_voiding(question, work.now):
+        work.tx.questions.add_pause(question.id, pause)
+    return work.tx.questions.save(replace(question, voided_at=None))
+
+
+def take_back(work: UnitOfWork, question: Question, resolution_ids: list[int]) -> Question:
+    if (shown := reopening.still_shown(work, question)) != question:
+        work.tx.questions.save(shown)
+    return work.tx.questions.reverse(question.id, resolution_ids, work.now)
+
+
 def in_words(question: Question, outcomes: Sequence[Outcome]) -> str:
     if question.training:
         return "its truth"
@@ -104,10 +128,11 @@ def _enter(
 def announce(work: UnitOfWork, question: Question, news: str, **details: object) -> None:
     """Scoring and telling everyone can be slow, so it is a job, committed with the change."""
     cards.refresh(work, question.id)
-    when = str(question.revision)
+    details.setdefault("revision", question.revision)
     work.tx.jobs.add(
-        ANNOUNCE, question.id, when, work.now, news=news, revision=question.revision, **details
+        ANNOUNCE, question.id, str(details["revision"]), work.now, news=news, **details
     )
+    hooks.outcome_changed(work, question, news)
 
 
 def result_key(resolution_id: int) -> str:

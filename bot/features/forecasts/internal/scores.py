@@ -13,7 +13,7 @@ from bot.core.bank_loading import entry_of
 from bot.core.context import UnitOfWork
 from bot.features.forecasts import arrays, crowd_record
 from bot.features.forecasts.internal import cards, crowds
-from bot.features.forecasts.internal.crowds import ai_id
+from bot.features.forecasts.internal.crowds import guests
 from bot.store.repositories.base import chunks
 from bot.store.repositories.scores import ScoreRow, score_rows
 from domain import hiding
@@ -35,7 +35,7 @@ def compute(work: UnitOfWork, question: Question) -> Workings:
     if not question.resolved or question.training:
         return {}
     answers = standing(question, work.tx.answers.each_to(question.id))
-    return dict(_workings(question, answers, ai_id(work)))
+    return dict(_workings(question, answers, guests(work)))
 
 
 def rescore(work: UnitOfWork, question: Question) -> None:
@@ -53,7 +53,7 @@ def rescoring_steps(work: UnitOfWork, question: Question) -> list[Callable[[Unit
         return []
     answers = standing(question, work.tx.answers.each_to(question.id))
     crowd, days = crowds.summarise(work, question, crowds.people_only(work, answers))
-    workings = _workings(question, answers, ai_id(work))
+    workings = _workings(question, answers, guests(work))
     return [
         *(partial(_put, question, _packed(score_rows(dict(some)))) for some in chunks(workings)),
         partial(_finish, question, crowd, days),
@@ -68,16 +68,16 @@ def plan_rescore(work: UnitOfWork, question_id: int) -> None:
 def of(work: UnitOfWork, question: Question) -> list[Score]:
     stored = work.tx.scores.fresh(question)
     if stored and stored[0].ranked is None:
-        return _with_ranks(stored, ai_id(work))
+        return _with_ranks(stored, guests(work))
     return stored or list(compute(work, question))
 
 
 def blind(work: UnitOfWork, question: Question) -> tuple[list[Score], Score | None]:
     """Scores from the answers given before seeing others', and the score of their crowd."""
-    answers, ai = standing(question, work.tx.answers.each_to(question.id)), ai_id(work)
+    answers, apart = standing(question, work.tx.answers.each_to(question.id)), guests(work)
     people = hiding.blind_only(question, crowds.people_only(work, answers))
-    given = people + [each for each in answers if each.person_id == ai]  # it never sees others'
-    return [each for each, _ in _workings(question, given, ai)], crowd_record.score(
+    given = people + [each for each in answers if each.person_id in apart]  # they never see others'
+    return [each for each, _ in _workings(question, given, apart)], crowd_record.score(
         question, people
     )
 
@@ -118,20 +118,20 @@ def earned(question: Question, answer: Answer) -> float | None:
 
 
 def _workings(
-    question: Question, answers: list[Answer], ai: int | None
+    question: Question, answers: list[Answer], apart: set[int]
 ) -> Iterator[tuple[Score, list[Spell]]]:
-    people = [each for each in answers if each.person_id != ai]
+    people = [each for each in answers if each.person_id not in apart]
     daily = arrays.daily_scores(question, people)
-    if ai is not None and len(people) < len(answers):
-        # Apart, so that the AI's answer does not move even the last digit of anyone's score.
-        joined = arrays.daily_scores(question, answers, guests={ai})
-        daily |= {ai: joined[ai]} if ai in joined else {}
+    if len(people) < len(answers):
+        # Apart, so that a guest's answer does not move even the last digit of anyone's score.
+        joined = arrays.daily_scores(question, answers, guests=apart)
+        daily |= {each: joined[each] for each in apart & joined.keys()}
         del joined
     plain = [
         Score(person_id, each.score, each.relative, each.days, each.participation)
         for person_id, each in sorted(daily.items())
     ]
-    for score in _with_ranks(plain, ai):
+    for score in _with_ranks(plain, apart):
         yield (
             score,
             [
@@ -147,8 +147,8 @@ def _workings(
         )
 
 
-def _with_ranks(scores: list[Score], ai: int | None) -> list[Score]:
-    people = {each.person_id: each.relative for each in scores if each.person_id != ai}
+def _with_ranks(scores: list[Score], apart: set[int]) -> list[Score]:
+    people = {each.person_id: each.relative for each in scores if each.person_id not in apart}
     ranks = dict(zip(people, shared_ranks(list(people.values())), strict=True))
     return [replace(each, rank=ranks.get(each.person_id), ranked=len(people)) for each in scores]
 

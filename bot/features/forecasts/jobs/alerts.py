@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from bot.chat.context import Viewer
 from bot.chat.notices import Details, for_channel, for_person
-from bot.core import access, notify
+from bot.core import access, hooks, notify
 from bot.core.context import UnitOfWork
 from bot.core.jobs import job
 from bot.features.forecasts import arrays, crowd_record
@@ -46,6 +46,7 @@ def check(work: UnitOfWork, due: Job) -> None:
         work.tx.jobs.add(ALERT, question.id, f"after {today}", tomorrow)
     else:
         work.tx.reported.change(question.id, figures=now, alerted_on=today)
+        hooks.crowd_moved(work, question)
         notice = Notice(ALERT, {"question": question.id, "before": before, "now": now})
         key = f"{ALERT}:{question.id}:{today}"
         if sight is Sight.OPEN:

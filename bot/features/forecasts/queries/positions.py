@@ -24,7 +24,7 @@ MOST_NAMED = 15
 class Named:
     name: str
     answer: Answer
-    is_ai: bool
+    is_guest: bool
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class VisibleCrowd:
     figure: Values | None = None
     spread: Spread | None = None
     taken_at: datetime | None = None  # of a summary, which may lag
-    named: tuple[Named, ...] = ()  # the AI, and the others who answered last
+    named: tuple[Named, ...] = ()  # the guests, and the others who answered last
     unnamed: int = 0
     plain: Values | None = None
     of_one_day: bool = False
@@ -124,7 +124,7 @@ def _position(actor: Actor, question: Question, facts: Facts, *, locked: bool) -
         own=own,
         peek_day=None if question.training else facts.peek_day,
         hinted=question.training and facts.peek_day is not None,
-        ai_id=facts.ai_id,
+        guests=facts.guests,
         forecasters=facts.forecasters,
         summarised=facts.summarised,
         popular=not question.training and (facts.summarised or facts.has_many),
@@ -145,7 +145,7 @@ def _counts_from(actor: Actor, question: Question) -> datetime | None:
 def _named(actor: Actor, space: Space, person: Person, answer: Answer) -> Named:
     if not is_named(person, space):
         answer = replace(answer, id=0, person_id=0, rationale=None)
-    return Named(name_of(person, space, actor.person.id), answer, person.is_ai)
+    return Named(name_of(person, space, actor.person.id), answer, person.is_guest)
 
 
 def _shown_only(question: Question, values: Values) -> Probabilities | None:

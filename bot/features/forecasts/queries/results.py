@@ -78,19 +78,19 @@ def late_forecasters(actor: Actor, question: Question) -> int:
         or question.resolutions[-1].known_at >= actor.now
     ):
         return 0
-    return actor.tx.crowds.late(question.id, question.resolutions[-1].known_at, crowds.ai_id(actor))
+    return actor.tx.crowds.late(question.id, question.resolutions[-1].known_at)
 
 
 @dataclass(frozen=True)
 class Results:
     crowd: Crowd
     podium: list[tuple[int, str, Score]]  # rank, name and score
-    ai: Score | None
+    guests: list[tuple[str, Score]]
 
 
-def turnout(work: UnitOfWork, question: Question) -> tuple[int, bool]:
-    """How many people have answered, and whether the AI has."""
-    return crowds.turnout(work, question), work.tx.ai.has_answered(question.id)
+def turnout(work: UnitOfWork, question: Question) -> tuple[int, list[str]]:
+    """How many people have answered, and which guests have."""
+    return crowds.turnout(work, question), work.tx.answers.guests(question.id)
 
 
 def results(work: UnitOfWork, question: Question) -> Results | None:
@@ -101,12 +101,13 @@ def results(work: UnitOfWork, question: Question) -> Results | None:
         or not work.tx.spaces.get(question.space_id).is_channel
     ):
         return None
-    best, ai = scores.ranked(work, question)[:PODIUM], crowds.ai_id(work)
+    best = scores.ranked(work, question)[:PODIUM]
     people = work.tx.people.many(each.person_id for _, each in best)
     podium = [(rank, shown_name(people[each.person_id]), each) for rank, each in best]
-    return Results(
-        crowds.of(work, question), podium, work.tx.scores.own(question, ai) if ai else None
+    guests = (
+        (name, work.tx.scores.own(question, id_)) for name, id_ in work.tx.people.guests().items()
     )
+    return Results(crowds.of(work, question), podium, [(name, own) for name, own in guests if own])
 
 
 def crowd_in_the_end(work: UnitOfWork, question: Question) -> tuple[Values, Values] | None:

@@ -58,7 +58,8 @@ def confirmation(
         *card.add_reason(question, answer),
     ]
     news = popup(question, f"Recorded {values}. {replaced or ''}".strip())
-    return [Reply(blocks, rows([*buttons, *more]), popup=news, question_id=question.id)]
+    reply = Reply(blocks, rows([*buttons, *more]), popup=news, question_id=question.id)
+    return [extensions.extended(reply, extensions.after_answer(viewer, question))]
 
 
 def explained(viewer: Viewer, question: Question, answer: Answer) -> Reply:

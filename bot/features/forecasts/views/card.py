@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 
 from bot.chat.context import Viewer
 from bot.chat.parts import Rows, body, close_of, rows, title, when
@@ -57,6 +58,8 @@ _LEADS = {
 
 def shared(work: UnitOfWork, question: Question) -> Reply:
     """It shows how many have answered, never what."""
+    if together := extensions.taken(extensions.group_card(work, question)):
+        return together
     speaker = Speaker(work.now, question.zone)
     blocks = list(_facts(work, question, speaker))
     buttons: Rows = ()
@@ -145,7 +148,7 @@ def add_reason(question: Question, answer: Answer) -> list[Button]:
 def author_buttons(viewer: Viewer, question: Question) -> list[Button]:
     """What the author of a new question, alone in a direct chat, may want next."""
     name = question.reference
-    buttons = _set_up(viewer, question)
+    buttons = [*chain(*extensions.asked(viewer, question)), *_set_up(viewer, question)]
     if question.training:
         buttons.append(Button("Check the truth", f"/truth {name}"))
     if access.space_of(viewer, question).kind is SpaceKind.DIRECT:
@@ -202,6 +205,7 @@ def _facts(work: UnitOfWork, question: Question, speaker: Speaker) -> Iterator[B
     # A training question's source would give its truth away.
     if question.source and not question.training:
         yield line("Source: ", question.source)
+    yield from chain(*extensions.link_notes(work, question))
     yield from _state(work, question, speaker)
 
 
@@ -281,10 +285,11 @@ def _turnout(work: UnitOfWork, question: Question) -> Line:
         return line(
             Bold(f"Round {question.round_number}. "), said, crowd.hiding(question, work.now)
         )
-    count, ai = results.turnout(work, question)
+    count, guests = results.turnout(work, question)
     said = crowd.turnout(count)
-    if ai:
-        said = f"{said} So has the AI." if count else "Only the AI has answered."
+    if guests:
+        also = crowd.guests_answered(guests, too=bool(count))
+        said = f"{said} {also}" if count else f"Only t{also[1:]}"
     return line(said, crowd.hiding(question, work.now))
 
 

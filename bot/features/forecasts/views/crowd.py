@@ -1,13 +1,14 @@
 """Other people's answers, as far as hiding lets one viewer see them."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from bot.chat.context import Viewer
 from bot.chat.parts import when
-from bot.features.forecasts.queries import positions
+from bot.features.forecasts.queries import positions, results
 from bot.features.forecasts.queries.positions import Named
 from bot.messages import Block, Bold, Button, line
-from domain.characters import shorten
+from domain.characters import listed, shorten
 from domain.display.dates import label_instant
 from domain.display.values import show_summary
 from domain.hiding import Sight, shown_options, sight
@@ -24,6 +25,12 @@ _WHY_HIDDEN = {
     Sight.UNTIL_REVEAL: "Answers are hidden until this round is revealed.",
     Sight.NEVER: "Answers stay hidden.",
 }
+
+
+def guests_answered(guests: Sequence[str], *, too: bool = False) -> str:
+    names = listed([f"the{each.removeprefix('The')}" for each in guests], "and")
+    verb = "has" if len(guests) == 1 else "have"
+    return f"So {verb} {names}." if too else f"T{names[1:]} {verb} answered."
 
 
 def turnout(count: int) -> str:
@@ -66,9 +73,15 @@ def lines(viewer: Viewer, position: Position) -> list[Block]:
     question, seen = position.question, position.sight()
     crowd, alone = positions.crowd(viewer, position), position.space.kind is SpaceKind.DIRECT
     why = "" if seen is Sight.OPEN else " " + why_hidden(question, seen)
-    named = [_entry(viewer, question, each, apart=each.is_ai and not alone) for each in crowd.named]
+    named = [
+        _entry(viewer, question, each, apart=each.is_guest and not alone) for each in crowd.named
+    ]
     if alone and not question.training:
-        return named if not why or shown_options(question) else [line("The AI has answered.", why)]
+        return (
+            named
+            if not why or shown_options(question)
+            else [line(guests_answered(results.turnout(viewer, question)[1]), why)]
+        )
     blocks: list[Block] = [line(turnout(crowd.people), why)]
     if crowd.figure is not None:
         summary = Bold(show_summary(crowd.figure, question, viewer.speaker))

@@ -72,7 +72,7 @@ def _why(question: Question, crowd: VisibleCrowd) -> str:
 
 
 def _ranges(position: Position, crowd: VisibleCrowd) -> list[Range]:
-    held = [(each.name, each.answer) for each in crowd.named if not each.is_ai]
+    held = [(each.name, each.answer) for each in crowd.named if not each.is_guest]
     held += [("You", position.held)] if position.held else []
     read = ((name, arrays.three_points(answer.values)) for name, answer in held)
     return sorted(((name, points) for name, points in read if points), key=lambda each: each[1][1])

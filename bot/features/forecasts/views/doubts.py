@@ -88,7 +88,11 @@ def confirm_condition(viewer: Viewer, question: Question, ruling: Ruling) -> Non
 
 def open_condition(question: Question) -> str | None:
     """The condition in a question's wording, until an outcome has shown that it was met."""
-    return None if question.training or question.outcomes else condition_of(question.text)
+    return (
+        None
+        if question.training or question.outcomes or question.group_id
+        else condition_of(question.text)
+    )
 
 
 def unmet_condition(viewer: Viewer, question: Question) -> Choice:

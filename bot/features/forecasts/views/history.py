@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
+from typing import Literal
 
 from bot.chat.context import Viewer
 from bot.features.forecasts import arrays
@@ -31,18 +32,20 @@ def chart(viewer: Viewer, question: Question, option: int) -> Chart | None:
     data = chart_data.history(
         title=f"{question.reference} {question.text}",
         subtitle=_subtitle(question, option),
-        scale="date"
-        if question.kind is Kind.DATE
-        else "number"
-        if question.kind is Kind.NUMBER
-        else "probability",
+        scale=scale(question),
         own=own,
         crowd=crowd,
         last_day=max(last_day, *(day for day, _ in own + crowd)),
-        truth=_truth(question, option),
+        truth=truth(question, option),
         unit=question.unit,
     )
     return Chart("history", data, "history.png", f"Answers to {question.reference} over time")
+
+
+def scale(question: Question) -> Literal["probability", "number", "date"]:
+    if not question.kind.continuous:
+        return "probability"
+    return "date" if question.kind is Kind.DATE else "number"
 
 
 def _series(days: Iterable[tuple[date, Sequence[float | None]]]) -> Series:
@@ -63,7 +66,7 @@ def _subtitle(question: Question, option: int) -> str:
     )
 
 
-def _truth(question: Question, option: int) -> float | None:
+def truth(question: Question, option: int) -> float | None:
     if question.voided or question.known_at(option) is None:
         return None
     if question.kind.continuous:

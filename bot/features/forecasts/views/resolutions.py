@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import chain
 
 from bot.chat.context import Viewer
 from bot.chat.parts import body, rows, say, title, when
@@ -10,7 +11,7 @@ from bot.core.context import UnitOfWork
 from bot.features.forecasts import typo_checks
 from bot.features.forecasts.queries import positions, results, rights
 from bot.features.forecasts.queries.results import Results
-from bot.features.forecasts.views import reveal
+from bot.features.forecasts.views import extensions, reveal
 from bot.features.forecasts.views.doubts import open_condition, unmet_condition
 from bot.features.forecasts.views.own_score import figure, own_score, signed
 from bot.messages import Audience, Block, Bold, Button, Line, Reply, line
@@ -21,7 +22,6 @@ from domain.characters import shorten
 from domain.display.speaker import Speaker
 from domain.display.values import show_outcomes, show_summary
 from domain.errors import Assent
-from domain.people import AI_NAME
 from domain.questions import Kind, Question, letter
 from domain.resolutions import Resolution
 from domain.scores import Score
@@ -91,6 +91,10 @@ def outcome_buttons(question: Question, name: str = "/resolve") -> list[Button]:
 
 def done(viewer: Viewer, question: Question, *, corrected: bool, news: bool = False) -> Reply:
     """The resolver's own confirmation. With `news`, it stands for this chat's notice too."""
+    if not question.outcomes:
+        waits = chain(*extensions.outcome_notes(viewer, question))
+        back = Button("Take it back", f"/unresolve {question.reference}")
+        return say(title(question), *waits, buttons=[back], audience=Audience.QUIET)
     resolution, name = question.resolutions[-1], question.reference
     headline = _headline(question, resolution, viewer.speaker, corrected)
     if question.training:
@@ -126,6 +130,7 @@ def done(viewer: Viewer, question: Question, *, corrected: bool, news: bool = Fa
         *([f"Saved the outcome of {name}."] if echoed else [headline, question.text]),
         line("Known since ", when(resolution.known_at, viewer.zone), "."),
         _still_open(question),
+        *([] if echoed else chain(*extensions.outcome_notes(viewer, question))),
         *checks,
         buttons=buttons,
         audience=Audience.QUIET,
@@ -185,6 +190,7 @@ def reversal(
         for outcome in each.outcomes
     ]
     what = show_outcomes(tuple(wrong), question) if wrong else None
+    notes = [*chain(*extensions.outcome_notes(work, question))]
     # By now it may have been resolved or voided afresh, which has a notice of its own.
     overtaken = question.voided or (question.resolved and wrong)
     return say(
@@ -194,7 +200,7 @@ def reversal(
         question.text,
         why and f"Because {why}",
         what and f"This no longer stands: {what}.",
-        None if overtaken else f"It is {state(work, question)}.",
+        *(() if overtaken else notes or [f"It is {state(work, question)}."]),
         buttons=[Button("Details", f"/show {name}")],
     )
 
@@ -245,8 +251,8 @@ def _results(
         yield line("Best against each day's median (lower is better):")
     for rank, name, each in podium:
         yield _result(f"{rank}. {name}", each, contested=len(podium) > 1)
-    if found.ai:
-        yield _result(AI_NAME, found.ai, contested=bool(podium))
+    for name, each in found.guests:
+        yield _result(name, each, contested=bool(podium))
 
 
 def _result(name: str, score: Score, *, contested: bool) -> Line:
@@ -278,6 +284,7 @@ def _news(
         yield line("Known since ", when(resolution.known_at, speaker.zone), ".")
     if still_open := _still_open(question):
         yield line(still_open)
+    yield from chain(*extensions.outcome_notes(work, question))
     if name := results.interested_resolver(work, question, resolution):
         yield line(f"Resolved by {name}, who also forecast it.")
 

@@ -37,7 +37,7 @@ def entries(work: UnitOfWork, speaker: Speaker, found: Sequence[Standing]) -> It
     for each in found:
         yield lists.entry(work, each.question)
         facts = "".join(f" · {fact}" for fact in _facts(speaker, each))
-        yield line(*_belief(speaker, each), facts)
+        yield line(*belief(speaker, each), facts)
         yield from _reason(each)
 
 
@@ -130,7 +130,7 @@ def _reason(each: Standing) -> list[Line]:
     )
 
 
-def _belief(speaker: Speaker, each: Standing) -> list[str | Bold]:
+def belief(speaker: Speaker, each: Standing) -> list[str | Bold]:
     question = each.question
     if not each.forecasters:
         return ["Nobody has answered"]

@@ -4,6 +4,8 @@ from bot.chat import corrections
 from bot.chat.arguments import ask_for, question_in
 from bot.chat.command import InWorker, Topic, command
 from bot.chat.context import ChatContext
+from bot.chat.parts import title
+from bot.features.forecasts.views import extensions
 from bot.features.reports.grammar import payoffs, thresholds
 from bot.features.reports.queries import deciding
 from bot.features.reports.views import decide as view
@@ -34,11 +36,21 @@ def decide(ctx: ChatContext, arguments: str) -> Reply | InWorker:
     Then give two payoffs: for that side, and for the other.
 
     You get what each choice pays on average by your answer, your corrected answer and the
-    crowd's, and the probability at which the best choice changes.
+    crowd's, and the probability at which the best choice changes. On a conditional question it
+    compares the branches.
     """
     question, rest = question_in(ctx, "/decide", arguments, like=EXAMPLE)
     start, sides, threshold = f"/decide {question.reference}", question, None
     like = (thresholds if question.kind.continuous else payoffs).example(question)
+    branches = extensions.taken(extensions.branches(ctx, question)) or ()
+    if branches and not rest:
+        ask = (
+            "What would each outcome be worth? Give one row of payoffs, or one for each branch "
+            "in order."
+        )
+        ask += " Start with the line that matters." * question.kind.continuous
+        lines = view.branch_figures(ctx, branches)
+        raise ask_for(ctx, start, title(question), *lines, ask, like=like, audience=Audience.SENDER)
     if question.kind.continuous and not rest:
         ask = "What is the line that matters, and what could you do? Give each choice two payoffs."
         raise ask_for(ctx, start, ask, like=like, audience=Audience.SENDER)
@@ -56,6 +68,11 @@ def decide(ctx: ChatContext, arguments: str) -> Reply | InWorker:
         raise
     if not ctx.in_worker:
         return InWorker()
+    if branches:
+        compared = [(label, deciding.beliefs(ctx, each, threshold)) for label, each in branches]
+        return view.compared(
+            question, sides, compared, payoffs.for_branches(actions, len(branches), rest, like)
+        )
     held = deciding.beliefs(ctx, question, threshold)
     if held.correction:
         corrections.offer_correction(ctx, *held.correction, question.id)

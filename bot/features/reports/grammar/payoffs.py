@@ -1,7 +1,8 @@
 """What follows `/decide 42`: actions, each with a payoff for every option."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from bot.features.reports.grammar.adjusting import stand_in
 from bot.text.compact import typed_reference
@@ -36,7 +37,7 @@ def read_actions(text: str, question: Question, speaker: Speaker, start: str) ->
 
     `start` is the command up to the actions.
     """
-    parts = [part.strip() for part in re.split(r"[|\n]", storable(text)) if part.strip()]
+    parts = _rows(text)
     if not 1 <= len(parts) <= MOST_ACTIONS:
         raise DomainError(f"Give from 1 to {MOST_ACTIONS} choices, with | between them.")
     actions = [_action(parts, place, question, speaker, start) for place in range(len(parts))]
@@ -45,6 +46,21 @@ def read_actions(text: str, question: Question, speaker: Speaker, start: str) ->
     if len({each.name.casefold() for each in actions}) < len(actions):
         raise DomainError("Give each choice a name of its own.")
     return actions
+
+
+def for_branches(actions: Sequence[Action], count: int, typed: str, like: str) -> list[Action]:
+    """One row of payoffs goes for every branch. Otherwise each has its own."""
+    if len(_rows(typed)) == 1:
+        return [replace(actions[0], name="")] * count
+    if len(actions) != count:
+        raise DomainError(
+            f"Give one row of payoffs, or one for each of the {count} branches.", example=like
+        )
+    return list(actions)
+
+
+def _rows(text: str) -> list[str]:
+    return [part.strip() for part in re.split(r"[|\n]", storable(text)) if part.strip()]
 
 
 def _action(

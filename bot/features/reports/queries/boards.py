@@ -30,7 +30,7 @@ class Board:
 def board(actor: Actor, filters: Filters, *, blind: bool = False) -> Board:
     """Rank over resolved forecasts by two or more people.
 
-    The AI is ranked with them, but never makes a question count. With `blind`, each person is held
+    Guests are ranked with them, but never make a question count. With `blind`, each person is held
     to their last answer from before they could see others'.
     """
     if (filters.space or "").casefold() == WORKSPACE:

@@ -90,7 +90,7 @@ def _people(actor: Actor, chosen: Selection) -> Labelled:
     ids, numbers = np.unique(chosen.record.answers.forecaster, return_inverse=True)
     labels: dict[int, Label] = {}
     for key, person in actor.tx.people.many(ids.tolist()).items():
-        if not public or person.preferences.public_name or person.is_ai:
+        if not public or person.preferences.public_name or person.is_guest:
             labels[key] = key, shown_name(person)
         else:
             labels[key] = (key, "You") if key == actor.person.id else (None, UNNAMED)

@@ -14,7 +14,7 @@ from domain.answers import Answer, standing
 from domain.errors import AmbiguousError, Invalid
 from domain.filters import Filters, Who
 from domain.naming import shown_name
-from domain.people import AI_NAME
+from domain.people import AI_NAME, Guest
 from domain.questions import Question
 from domain.spaces import Space, SpaceKind
 from scoring.report import Report, build_report
@@ -55,7 +55,7 @@ def _ai(actor: Actor, filters: Filters, priced: bool) -> Selection:
     tx = actor.tx
     spaces = [each.id for each in access.scope(actor, filters.space)]
     answered = []
-    if ai_id := crowds.ai_id(actor):
+    if ai_id := tx.people.guests().get(Guest.AI):
         questions = tx.questions.many(
             tx.search.resolved(spaces, replace(filters, since=None, until=None), actor.now)
         )

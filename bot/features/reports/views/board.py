@@ -8,7 +8,7 @@ from bot.chat.context import Viewer
 from bot.chat.parts import body, data_reply, rows, say
 from bot.messages import Audience, Bold, Button, Manner, Reply, Table, line
 from domain.characters import shorten
-from domain.people import AI_NAME
+from domain.people import Guest
 from scoring.leaderboard import Standing
 from scoring.wording import counted, figure, percent
 
@@ -20,7 +20,7 @@ LEGEND = (
 )
 CROWD_NOTE = "(Crowd) is what copying the crowd's figure each day would have scored."
 BLIND_NOTE = "Only answers from before a person could see others' count here."
-AI_NOTE = "The AI is scored against the people's median, and never moves it."
+GUEST_NOTE = "{} is scored against the people's median, and never moves it."
 Standings = Sequence[Standing[int]]
 Naming = Callable[[Standings], Mapping[int, str]]
 
@@ -77,9 +77,9 @@ def table(
     cells = [_row(each, named) for each in shown]
     cells += [("", *_row(crowd, {crowd.forecaster: "(Crowd)"})[1:])] if crowd else []
     notes = CROWD_NOTE if crowd else None, BLIND_NOTE if blind else None
-    ai = AI_NOTE if AI_NAME in named.values() else None
+    guests = [GUEST_NOTE.format(each) for each in Guest if each in named.values()]
     return Reply(
-        body(heading, Table(HEADER, tuple(cells)), LEGEND, *notes, ai),
+        body(heading, Table(HEADER, tuple(cells)), LEGEND, *notes, *guests),
         rows(buttons),
         audience=Audience.EVERYONE if post else Audience.QUIET,
         manner=Manner.REPLACE if page and not post else Manner.NEW,

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from bot.chat.context import Viewer
 from bot.chat.parts import say, title
-from bot.features.forecasts.queries import positions
+from bot.features.forecasts.queries import positions, status
 from bot.features.forecasts.views import crowd
 from bot.features.reports.grammar.payoffs import Action
 from bot.features.reports.queries.deciding import Beliefs, Chances
 from bot.messages import Block, Bold, Button, Reply, Table, line
 from bot.text.echo import show_values
 from domain.characters import listed, shorten
-from domain.display.values import show_percent
+from domain.display.values import show_percent, show_summary
 from domain.hiding import Sight
 from domain.questions import Kind, Question, letter
 from scoring.correcting.choosing import FEWEST
@@ -49,6 +51,66 @@ def weighed(
         _corrected_once(viewer, question, held),
         *_missing(question, held),
         buttons=buttons,
+    )
+
+
+def branch_figures(viewer: Viewer, branches: Sequence[tuple[str, Question]]) -> Iterator[Block]:
+    found = [(label, status.of(viewer, each)) for label, each in branches]
+    for name, figures in (
+        ("You", [each.mine for _, each in found]),
+        (CROWD, [each.crowd for _, each in found]),
+    ):
+        said = [
+            f"{show_summary(values, each.question, viewer.speaker)} {label}"
+            for values, (label, each) in zip(figures, found, strict=True)
+            if values
+        ]
+        yield from [line(f"{name}: ", Bold(", ".join(said)))] if said else ()
+
+
+def compared(
+    question: Question,
+    sides: Question,
+    branches: Sequence[tuple[str, Beliefs]],
+    actions: Sequence[Action],
+) -> Reply:
+    """Each choice is weighed by the forecast for its own branch."""
+    names = [
+        f"{each.name} ({label})" if each.name else label
+        for each, (label, _) in zip(actions, branches, strict=True)
+    ]
+    best, tables = {}, list[Block]()
+    for whose, field in ((OWN, "own"), (CORRECTED, "corrected"), (CROWD, "crowd")):
+        chances = [getattr(held, field) for _, held in branches]
+        if None not in chances:
+            values = [
+                expected_values([each.payoffs], p)[0]
+                for each, p in zip(actions, chances, strict=True)
+            ]
+            best[whose] = [names[each] for each in best_actions(np.array(values))]
+            cells = zip(names, chances, values, strict=True)
+            tables += [
+                line(
+                    Bold(whose),
+                    f": the chance of {shorten(sides.options[0]).lower()}, and what each pays on "
+                    "average:",
+                ),
+                Table(
+                    (),
+                    tuple(
+                        (shorten(name, 20), show_percent(p[0]), _amount(value))
+                        for name, p, value in cells
+                    ),
+                ),
+            ]
+    return say(
+        title(question, 120),
+        *_findings(best),
+        *tables,
+        None if OWN in best else "Answer every branch to weigh them by your own figures.",
+        "This takes the difference between the branches to be caused by the choice."
+        if best
+        else None,
     )
 
 

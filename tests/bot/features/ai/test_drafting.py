@@ -175,3 +175,14 @@ def test_it_offers_a_reading_of_a_line_that_the_grammar_could_not_read(chat, min
     """)
     assert not questions(chat.rig)
     chat.play("ana> yes\nbot> Recorded 90% on #1")
+
+
+def test_it_proposes_a_sign_for_a_question(team, mind):
+    mind.says(Draft={**DRAFT, "question": "Will they call back?"})
+    team.play("""
+        ana> /ask Will we win the bid?
+        raj> /draft against:#1
+        bot to raj> Will they call back? … A sign against #1.
+        raj presses> Ask it
+        bot> #2 Will they call back? … A sign against #1 Will we win the bid?
+    """)

@@ -8,6 +8,7 @@ from bot.core.context import Policy, UnitOfWork
 from bot.features.forecasts.views import card
 from domain.ai import Opinion, TaskKind
 from domain.answers import Points, Probabilities
+from domain.people import Guest
 from domain.questions import Kind, Reference
 from domain.resolutions import Outcome
 
@@ -277,7 +278,7 @@ def plant_record(chat, count, raw, outcome, *, model="scripted", kind=Kind.YESNO
     def plant(tx):
         like, me = (
             tx.questions.last_in(tx.spaces.find("terminal", "", "team").id),
-            tx.people.enrol_ai(now),
+            tx.people.enrol_guest(Guest.AI, now),
         )
         for n in range(count):
             question = tx.questions.add(replace(like, reference=Reference(1000 + n)))

@@ -14,6 +14,7 @@ from bot.features.ai.internal.budget import Payer
 from bot.features.feeds.worker import FeedWorker
 from bot.ports.ai import ModelError
 from bot.ports.feeds import FeedName
+from domain.people import Guest
 from tests.bot.features.feeds.server import FeedServer
 from tests.support.in_process import in_process
 
@@ -219,7 +220,7 @@ def test_unasked_work_waits_for_tomorrows_budget(chat, ai):
 def test_reservations_made_at_once_never_pass_the_cap(chat):
     def reserve(tx):
         work = UnitOfWork(tx, chat.rig.clock.now, Policy(ai_daily_tokens=1000), {})
-        return budget.reserve(work, Payer(), 300), tx.people.enrol_ai(work.now).id
+        return budget.reserve(work, Payer(), 300), tx.people.enrol_guest(Guest.AI, work.now).id
 
     def attempt(_):
         try:

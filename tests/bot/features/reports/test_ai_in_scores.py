@@ -6,7 +6,8 @@ from fractions import Fraction
 import pytest
 
 from domain.answers import Points, Probabilities
-from domain.naming import looks_like_the_ai
+from domain.naming import looks_like_a_guest
+from domain.people import Guest
 from tests.support.in_process import board_json, chart_of, score_json
 
 TENTHS = (Fraction(1, 10), Fraction(1, 2), Fraction(9, 10))
@@ -20,7 +21,7 @@ def ai_says(chat, number, *values, why="the base rate is high"):
         shares = [None if each is None else Fraction(each) / 100 for each in values]
         said = Probabilities((*shares, 1 - shares[0]) if len(shares) == 1 else tuple(shares))
         said = Points(TENTHS, values) if question.kind.continuous else said
-        tx.answers.add(tx.people.enrol_ai(now).id, question, said, now, why)
+        tx.answers.add(tx.people.enrol_guest(Guest.AI, now).id, question, said, now, why)
 
     chat.rig.store.write(answer)
 
@@ -216,4 +217,4 @@ def test_a_person_cannot_pass_for_it(rain):
     ["The AI", "the  a.i.", "The AI (not in the crowd)", "Th\u0435 \u0410I", "A\u200bI", "🤖AI"],
 )
 def test_look_alikes(name):
-    assert looks_like_the_ai(name)
+    assert looks_like_a_guest(name)

@@ -1,0 +1,1 @@
+"""Following a prediction market, as a guest beside the team."""

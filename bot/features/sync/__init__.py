@@ -1,0 +1,1 @@
+"""Posting a space's questions, crowds and outcomes to the operator's site."""
