@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run test test-postgres test-simulations test-install test-ai test-chaos chaos bench lint docs
+.PHONY: run test test-postgres test-simulations test-install test-ai test-web test-chaos chaos bench lint docs
 
 run: .venv/installed
 	@$(BIN)/likelier
@@ -21,6 +21,9 @@ test-install: .venv/installed-dev
 
 test-ai: .venv/installed-dev
 	tools/with-model $(BIN)/pytest -q -m ai
+
+test-web: .venv/installed-dev
+	$(BIN)/pytest -q -n auto --dist worksteal -m browser
 
 test-chaos: .venv/installed-dev
 	$(BIN)/pytest -q -m chaos

@@ -8,7 +8,7 @@ from benchmarks.result import Result
 
 ROWS = (
     *("answers", "latency", "fairness", "binning", "chart", "parsing"),
-    *("growth", "long_record", "prompts", "memory"),
+    *("growth", "long_record", "prompts", "memory", "web"),
 )
 
 

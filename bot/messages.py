@@ -208,6 +208,8 @@ class Button(_Shown):
     label: str
     command: str
     opens_direct: bool = False
+    url: str | None = None  # it opens this, and runs nothing
+    mini_app: bool = False  # inside Telegram, which allows that only in a direct chat
     assent: Assent | None = None
 
 
@@ -299,6 +301,8 @@ class Reply(_Shown):
     popup: str | None = None  # a short form, enough by itself after a press in a group
     ok: bool = True  # False for a refusal or a question back
     question_id: int | None = None  # replying to this message answers that question
+    page: str | None = None  # the path of the same thing in the web view
+    unstored: bool = False  # it holds a secret, so it is sent once and never queued
     is_card: bool = False  # the question's shared card, which is then kept up to date
 
     @property

@@ -71,6 +71,16 @@ class Conflict(DomainError):
     code = "conflict"
 
 
+class Unauthorised(DomainError):
+    """It is not known who asks."""
+
+    code = "unauthorised"
+
+
+class TooFast(DomainError):
+    code = "too_fast"
+
+
 class AmbiguousError(DomainError):
     """The input has several readings; `choices` holds one command for each."""
 

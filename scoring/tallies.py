@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from scoring.advice import Tally
-from scoring.arrays import Flags, Floats
+from scoring.arrays import Flags, Floats, Integers, first_places, numbered
 from scoring.assessments import Answers, Assessments, Options, Points
 from scoring.evidence import bet_on_options, bet_on_points
 
@@ -60,6 +60,18 @@ def count(answers: Answers) -> Tallies:
     )
 
 
+def behind(answers: Answers) -> tuple[list[Integers], Integers]:
+    """Return the places of the answers in each row of `by_confidence`, and of those in `strip`."""
+    every = Assessments.of(answers)
+    places = first_places(
+        numbered(every.question_order + every.questions * numbered(every.forecaster))
+    )
+    first = every.take(places)
+    picks = places[~first.ranged][_leaning(first.options)]
+    bands = _bands(_confidences(first.options)[0])
+    return [picks[each] for each in bands], places[first.ranged][first.points.sizes > 1][-STRIP:]
+
+
 def halves(answers: Answers) -> tuple[Tallies, Tallies]:
     """Count the earlier and the later half of the questions, from answers in time order."""
     first = Assessments.of(answers).firsts()
@@ -80,12 +92,14 @@ def better(earlier: Tally, later: Tally) -> bool | None:
     return None if abs(gaps[0] - gaps[1]) <= 1.96 * error else gaps[1] < gaps[0]
 
 
-def _confidences(options: Options) -> tuple[Floats, Flags]:
+def _leaning(options: Options) -> Flags:
     """Even odds on two options favour neither, and are left out."""
-    tops = options.likeliest()
+    return (np.abs(options.assigned[options.likeliest()] - 0.5) > 1e-9) | (options.sizes > 2)
+
+
+def _confidences(options: Options) -> tuple[Floats, Flags]:
+    tops, leaning = options.likeliest(), _leaning(options)
     said, right = options.assigned[tops], options.correct[tops]
-    leaning = np.abs(said - 0.5) > 1e-9
-    leaning |= options.sizes > 2
     return np.maximum(said, 1 - said)[leaning], (right == (said >= 0.5))[leaning]
 
 

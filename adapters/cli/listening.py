@@ -1,43 +1,50 @@
-"""The one HTTP server: the platforms' routes, `/healthz` and `/metrics`."""
+"""Wires up the one HTTP server."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
-from aiohttp import web
-from prometheus_client import CONTENT_TYPE_LATEST, disable_created_metrics, generate_latest
+from starlette.routing import Route
 
 from adapters.cli.settings import Settings
+from adapters.http import app, server
+from adapters.http.site import Site
+from adapters.terminal.screen import Screen
+from bot.app import Application
+from bot.ports.chat import Platform
 from bot.ports.errors import SetupError
+from bot.web import Web
 from scheduler.health import Health
+from scheduler.service import Service
 
 
 @asynccontextmanager
 async def listening(
-    settings: Settings, routes: list[web.RouteDef], health: Health
+    settings: Settings, routes: Sequence[Route], health: Health, site: Site
 ) -> AsyncIterator[str | None]:
-    """Yield why it is not listening, if it can do without: no platform and no setting asks."""
-
-    async def healthz(_: web.Request) -> web.Response:
-        report = await health.report()
-        return web.json_response(report, status=200 if report["ok"] else 503)
-
-    async def metrics(_: web.Request) -> web.Response:
-        await health.refresh_metrics()
-        return web.Response(body=generate_latest(), headers={"Content-Type": CONTENT_TYPE_LATEST})
-
-    disable_created_metrics()  # type: ignore[no-untyped-call]
-    app = web.Application()
-    app.add_routes([*routes, web.get("/healthz", healthz), web.get("/metrics", metrics)])
-    runner = web.AppRunner(app, shutdown_timeout=5, access_log=None)
-    await runner.setup()
+    """Yield why it is not listening, if it can do without: a platform runs, and nothing asks."""
     try:
-        trouble = None
-        try:
-            await web.TCPSite(runner, *settings.host_and_port).start()
-        except OSError as error:
-            trouble = f"LIKELIER_LISTEN cannot be used: {error.strerror}."
-        if trouble and (routes or "listen" in settings.model_fields_set):
-            raise SetupError(trouble)
+        listener = server.bound(*settings.host_and_port)
+    except OSError as error:
+        trouble = f"LIKELIER_LISTEN cannot be used: {error.strerror}."
+        if (
+            routes
+            or not settings.has_platform
+            or settings.model_fields_set & {"listen", "public_url"}
+        ):
+            raise SetupError(trouble) from None
         yield trouble
-    finally:
-        await runner.cleanup()
+        return
+    token = settings.metrics_token and settings.metrics_token.get_secret_value().strip()
+    served = app.build(
+        site, health, routes, public=bool(settings.public_url), metrics_token=token or None
+    )
+    async with server.serving(served, listener):
+        yield None
+
+
+def web_for(service: Service) -> Web:
+    """The terminal's people and channels count here, but their messages wait for the terminal."""
+    chat = service.app.transactions
+    platforms: dict[str, Platform] = {Screen.name: Screen(lambda _: None), **chat.platforms}
+    application = Application(chat.store, platforms, chat.policy, chat.clock, chat.pool)
+    return Web(application, service.app.chat.admission, service.wake)

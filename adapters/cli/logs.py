@@ -18,13 +18,14 @@ _SHAPES = (
     r"x(?:ox[a-z]|app)-[\w-]+",
     r"https://hooks\.slack\.com/\S+",
     r"\bsk-[\w-]{16,}",
+    r"\blk_\w{16,}",
     r"(?<=Bearer )[\w.~+/=-]{8,}",
     r"(?i:(?<=secret-token: )|(?<=password=)|(?<=ticket=)|(?<=client_secret=))[^\s&'\"]+",
     r"(?<=://)[^\s/:@]*:\S+(?=@)",  # a user and password in a URL
     r"(?<= exception=).*",  # asyncio quotes the fault of a task that nobody waited for
 )
 SHORTEST_SECRET = 6
-CHATTY = ("alembic", "apscheduler", "httpx", "httpcore", "aiohttp.access", "openai")
+CHATTY = ("alembic", "apscheduler", "httpx", "httpcore", "uvicorn", "mcp", "openai")
 
 # Any other fault may quote the text that it choked on, so only its kind and place are logged.
 _TELLING_KINDS = (AttributeError, ImportError, NameError, OSError, RecursionError)

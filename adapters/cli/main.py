@@ -54,11 +54,19 @@ def chat(
 
 @app.command()
 def serve() -> None:
-    """Run the bot on the configured platforms, until it is stopped."""
+    """Run the bot on any configured platforms, the web view and the API, until stopped."""
     from adapters.cli import serve as wiring
     from adapters.cli.settings import load
 
     wiring.serve(load())
+
+
+@app.command()
+def demo() -> None:
+    """Try the web view on a simulated team, with no account. Nothing is kept."""
+    from adapters.cli import demo as wiring
+
+    wiring.demo()
 
 
 @app.command()

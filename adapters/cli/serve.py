@@ -8,14 +8,15 @@ from contextlib import AsyncExitStack, closing, suppress
 from datetime import UTC, datetime
 from functools import partial
 
-from aiohttp import web
 from pydantic import SecretStr
+from starlette.routing import Route
 
 from adapters.cli import ai, starting
 from adapters.cli.feeds import outside, run_feeds
-from adapters.cli.listening import listening
+from adapters.cli.listening import listening, web_for
 from adapters.cli.logs import Repeats, start_logging
 from adapters.cli.settings import Settings
+from adapters.http.site import Site
 from bot.background import pruning
 from bot.core.retry import until_stored
 from bot.ports.chat import Adapter, Lead
@@ -32,20 +33,17 @@ from scheduler.tick import keep_ticking
 log = logging.getLogger("likelier")
 
 
-def serve(settings: Settings) -> None:
-    if not settings.has_platform:
-        raise SetupError(
-            "Set LIKELIER_TELEGRAM_TOKEN or LIKELIER_SLACK_BOT_TOKEN to serve, "
-            "or try the bot with: likelier chat"
-        )
-    start_logging(settings.secrets, logging.INFO)
+def serve(settings: Settings, *, demo: str | None = None) -> None:
+    """`demo` is printed once the pages work, and has them marked as a demo."""
+    start_logging(settings.secrets, logging.WARNING if demo else logging.INFO)
     for handler in logging.getLogger().handlers:
         handler.addFilter(Repeats())
-    asyncio.run(_until_signalled(settings))
+    site = Site(telegram_token=_revealed(settings.telegram_token), demo=demo)
+    asyncio.run(_until_signalled(settings, site))
 
 
-async def _until_signalled(settings: Settings) -> None:
-    serving = asyncio.create_task(_serve(settings))
+async def _until_signalled(settings: Settings, site: Site) -> None:
+    serving = asyncio.create_task(_serve(settings, site))
     for number in (signal.SIGTERM, signal.SIGINT):
         with suppress(NotImplementedError):  # Windows, where asyncio.run handles Ctrl-C
             asyncio.get_running_loop().add_signal_handler(number, serving.cancel)
@@ -54,7 +52,7 @@ async def _until_signalled(settings: Settings) -> None:
     log.info("Stopped")
 
 
-async def _serve(settings: Settings) -> None:
+async def _serve(settings: Settings, site: Site) -> None:
     leaderships = {
         "telegram": Leadership("telegram", spreads=bool(settings.telegram_webhook_url)),
         "slack": Leadership("slack", spreads=True),
@@ -65,7 +63,7 @@ async def _serve(settings: Settings) -> None:
     url = settings.database_url.get_secret_value()
     async with AsyncExitStack() as stack:
         wanted = [route for of_adapter in routes for route in of_adapter()]
-        unheard = await stack.enter_async_context(listening(settings, wanted, health))
+        unheard = await stack.enter_async_context(listening(settings, wanted, health, site))
         store = stack.enter_context(closing(await starting.open_store(url)))
         await starting.ensure_bank(store)
         if not is_shared(url):
@@ -84,6 +82,8 @@ async def _serve(settings: Settings) -> None:
             outside=outside(settings, _now),
         )
         health.store, health.heartbeats = store, service.heartbeats
+        site.web = web_for(service)
+        stack.callback(setattr, site, "web", None)
         stack.push_async_callback(service.dispatcher.hand_back)
         for adapter in adapters:
             stack.push_async_callback(adapter.stop)
@@ -93,9 +93,16 @@ async def _serve(settings: Settings) -> None:
                 started = asyncio.Event()
                 for adapter in adapters:
                     group.create_task(_run(adapter, service, health, url, started))
-                await started.wait()  # a wrong token ends it before anything is done
+                if adapters:
+                    await started.wait()  # a wrong token ends it before anything is done
+                else:
+                    log.info(
+                        "Serving the web view and the API alone, at %s", settings.policy.web_url
+                    )
+                if site.demo:
+                    print(site.demo, flush=True)
                 if unheard:
-                    log.warning("There is no /healthz or /metrics. %s", unheard)
+                    log.warning("There is no web view, API, /healthz or /metrics. %s", unheard)
                 group.create_task(keep_ticking(service))
                 group.create_task(run_feeds(settings, store, platforms, _now))
                 group.create_task(until_stored(partial(_plan_pruning, store)))
@@ -134,10 +141,10 @@ async def _plan_pruning(store: Store) -> None:
 
 def _adapters(
     settings: Settings, lead: Lead | None = None
-) -> tuple[list[Adapter], list[Callable[[], list[web.RouteDef]]]]:
+) -> tuple[list[Adapter], list[Callable[[], list[Route]]]]:
     """Each library is imported only if its platform is configured."""
     adapters: list[Adapter] = []
-    routes: list[Callable[[], list[web.RouteDef]]] = []
+    routes: list[Callable[[], list[Route]]] = []
     if token := _revealed(settings.telegram_token):
         from adapters.telegram.adapter import TelegramAdapter
 

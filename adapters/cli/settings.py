@@ -38,6 +38,8 @@ class Settings(BaseSettings):
     allow: str = ""
     rate_limit: int = Field(default=60, ge=0)
     listen: str = "127.0.0.1:3000"
+    public_url: str | None = None
+    metrics_token: SecretStr | None = None
     telegram_token: SecretStr | None = None
     telegram_api_url: str | None = None
     telegram_webhook_url: str | None = None
@@ -125,6 +127,18 @@ class Settings(BaseSettings):
             "LIKELIER_SYNC_URL needs it: whsec_ and then at least 24 random bytes in base64"
         )
 
+    @field_validator("public_url")
+    @classmethod
+    def _origin(cls, text: str | None) -> str | None:
+        """As a browser writes it, since forms are checked against it."""
+        found = re.fullmatch(
+            r"(https?://(?:[a-z0-9.-]+|\[[0-9a-f:]+\]))(:\d+)?/?", (text or "").lower()
+        )
+        if text and not found:
+            raise ValueError("it must look like https://likelier.example.org, with no path")
+        usual = ":443" if found and found[1].startswith("https") else ":80"
+        return found and found[1] + ("" if found[2] in (None, usual) else found[2])
+
     @property
     def host_and_port(self) -> tuple[str, int]:
         host, _, port = self.listen.rpartition(":")
@@ -163,6 +177,9 @@ class Settings(BaseSettings):
             ai_allow=_listed(self.ai_allow),
             ai_thinking_tokens=self.ai_thinking_room,
             sync=bool(self.sync_url),
+            web_url=self.public_url
+            or f"http://{re.sub(r'^(0.0.0.0|.::.):', '127.0.0.1:', self.listen)}",
+            public=bool(self.public_url),
         )
 
     @property

@@ -8,8 +8,11 @@ from functools import partial
 from typing import TypeVar
 
 import aiohttp
-from aiohttp import web
-from slack_bolt.adapter.aiohttp import to_aiohttp_response, to_bolt_request
+from slack_bolt.adapter.starlette.async_handler import to_async_bolt_request, to_starlette_response
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from adapters.slack import tokens
 from adapters.slack.api import TIMEOUT, Api
@@ -124,11 +127,11 @@ class SlackAdapter:
         self._started = False
         await self._closing.aclose()
 
-    def routes(self) -> list[web.RouteDef]:
-        routes = [] if self._app_token else [web.post(PATH, self._receive)]
+    def routes(self) -> list[Route]:
+        routes = [] if self._app_token else [Route(PATH, self._receive, methods=["POST"])]
         if self._oauth:
-            routes.append(web.get(INSTALL_PATH, self._install))
-            routes.append(web.get(REDIRECT_PATH, self._install, allow_head=False))
+            routes += [Route(INSTALL_PATH, self._install), Route(REDIRECT_PATH, self._install)]
+            routes[-1].methods = {"GET"}  # a HEAD would use the code up
         return routes
 
     def parts(self, message: Outgoing) -> Sequence[Part]:
@@ -178,27 +181,30 @@ class SlackAdapter:
             api.token_refused.clear()
         await asyncio.Event().wait()
 
-    async def _install(self, http: web.Request) -> web.StreamResponse:
+    async def _install(self, http: Request) -> Response:
         if not self._started or (pages := self._add_to_slack) is None:
-            return web.Response(status=503, text="Likelier is starting. Try again in a minute.")
-        return await (pages.begin if http.path == INSTALL_PATH else pages.finish)(http)
+            return PlainTextResponse("Likelier is starting. Try again in a minute.", 503)
+        return await (pages.begin if http.url.path == INSTALL_PATH else pages.finish)(http)
 
-    async def _receive(self, http: web.Request) -> web.StreamResponse:
+    async def _receive(self, http: Request) -> ASGIApp:
         if not self._started:
-            return web.Response(status=503)
+            return Response(status_code=503)
         try:
-            request = await to_bolt_request(http)
+            request = to_async_bolt_request(http, await http.body())
         # Bolt reads the body before it checks the signature, and assumes that Slack wrote it.
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            return web.Response(status=400)
-        async with self._receiver.receive(request) as acknowledgement:
-            if acknowledgement.status == 401:
-                log.warning("Refused a request that was not signed with %s.", tokens.SIGNING_SECRET)
-            response = await to_aiohttp_response(acknowledgement)
-            with suppress(ConnectionError):
-                await response.prepare(http)
-                await response.write_eof()
-            return response
+            return Response(status_code=400)
+
+        async def acknowledge(scope: Scope, receive: Receive, send: Send) -> None:
+            """It is sent inside the block, since replies wait for the block's end."""
+            async with self._receiver.receive(request) as acknowledgement:
+                if acknowledgement.status == 401:
+                    log.warning(
+                        "Refused a request that was not signed with %s.", tokens.SIGNING_SECRET
+                    )
+                await to_starlette_response(acknowledgement)(scope, receive, send)
+
+        return acknowledge
 
 
 async def _persist(check: Callable[[], Awaitable[T]]) -> T:

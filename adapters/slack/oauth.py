@@ -10,7 +10,8 @@ from datetime import timedelta
 from html import escape
 from urllib.parse import urlencode
 
-from aiohttp import web
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
 
 from adapters.slack import tokens
 from adapters.slack.api import FAILURES, Api
@@ -71,7 +72,7 @@ class AddToSlack:
         self._clock = clock
         self._seal = Seal(credentials.secret_key, "install state")
 
-    async def begin(self, request: web.Request) -> web.Response:
+    async def begin(self, request: Request) -> Response:
         browser = secrets.token_urlsafe(24)
         # With no redirect_uri Slack uses the manifest's, so we need not know our own address.
         query = {
@@ -80,38 +81,40 @@ class AddToSlack:
             "state": self._seal.close(browser, self._clock()),
         }
         where = f"{AUTHORIZE}?{urlencode(query)}"
-        response = web.Response(status=302, headers={**_HEADERS, "Location": where})
+        response = Response(status_code=302, headers={**_HEADERS, "Location": where})
         response.set_cookie(
             COOKIE,
             browser,
             max_age=int(STATE_AGE.total_seconds()),
             httponly=True,
-            samesite="Lax",
-            secure=not request.host.startswith(("localhost:", "127.0.0.1:", "[::1]:")),
+            samesite="lax",
+            secure=not request.url.netloc.startswith(("localhost:", "127.0.0.1:", "[::1]:")),
         )
         return response
 
-    async def finish(self, request: web.Request) -> web.Response:
-        if "error" in request.query:
+    async def finish(self, request: Request) -> Response:
+        if "error" in request.query_params:
             return _page(400, "The installation was cancelled, and nothing was changed.", _AGAIN)
-        if not self._began_here(request) or not request.query.get("code"):
+        if not self._began_here(request) or not request.query_params.get("code"):
             return _page(400, "This link has expired, or was opened in another browser.", _AGAIN)
         try:
-            response = await self._install(request.query["code"])
+            response = await self._install(request.query_params["code"])
         except FAILURES as error:
             cure = f" Check {_SETTINGS[str(error)]}." if str(error) in _SETTINGS else ""
             log.warning("A Slack workspace could not add the app (%s).%s", error, cure)
             status = 400 if isinstance(error, RejectedError) else 502
             response = _page(status, "Slack did not complete the installation.", _AGAIN)
-        response.del_cookie(COOKIE)
+        response.delete_cookie(COOKIE)
         return response
 
-    def _began_here(self, request: web.Request) -> bool:
-        browser = self._seal.open_fresh(request.query.get("state", ""), self._clock(), STATE_AGE)
+    def _began_here(self, request: Request) -> bool:
+        browser = self._seal.open_fresh(
+            request.query_params.get("state", ""), self._clock(), STATE_AGE
+        )
         cookie = request.cookies.get(COOKIE, "")
         return browser is not None and cookie.isascii() and hmac.compare_digest(browser, cookie)
 
-    async def _install(self, code: str) -> web.Response:
+    async def _install(self, code: str) -> Response:
         api, ours = self._connect(None), self._credentials
         # Not `oauth_v2_access`, which signs in by a class that aiohttp is about to remove.
         client = b64encode(f"{ours.client_id}:{ours.client_secret}".encode()).decode()
@@ -134,10 +137,10 @@ class AddToSlack:
         )
 
 
-def _page(status: int, text: str, link: tuple[str, str]) -> web.Response:
+def _page(status: int, text: str, link: tuple[str, str]) -> Response:
     html = (
         '<!doctype html><html lang="en"><meta name="viewport" content="width=device-width">'
         f"<title>Likelier</title><h1>Likelier</h1><p>{escape(text)}</p>"
         f'<p><a href="{escape(link[0])}">{link[1]}</a></p></html>'
     )
-    return web.Response(status=status, text=html, content_type="text/html", headers=_HEADERS)
+    return HTMLResponse(html, status, _HEADERS)

@@ -215,7 +215,7 @@ def _actions(rows: Sequence[Sequence[Button]]) -> Iterator[Json]:
                 "type": "button",
                 "action_id": f"run-{number}-{place}",
                 "text": {"type": "plain_text", "text": _label(button.label), "emoji": True},
-                "value": button.command,
+                **({"url": button.url} if button.url else {"value": button.command}),
             }
             for place, button in enumerate(row)
         ]

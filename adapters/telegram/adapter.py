@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from aiohttp import web
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
 from telegram import (
     Bot,
     BotCommand,
@@ -111,8 +113,8 @@ class TelegramAdapter:
         if self._client:
             await self._client.shutdown()
 
-    def routes(self) -> list[web.RouteDef]:
-        return [web.post(PATH, self._receive)] if self._webhook_url else []
+    def routes(self) -> list[Route]:
+        return [Route(PATH, self._receive, methods=["POST"])] if self._webhook_url else []
 
     def parts(self, message: Outgoing) -> Sequence[Part]:
         return sending.parts(self._bot, message)
@@ -162,9 +164,9 @@ class TelegramAdapter:
             raise TransientError("Telegram has not been reached yet")
         return self._client
 
-    async def _receive(self, request: web.Request) -> web.Response:
+    async def _receive(self, request: Request) -> Response:
         if self._intake is None or not isinstance(self._intake.source, Webhook):
-            return web.Response(status=503)  # starting or stopping, and Telegram will come again
+            return Response(status_code=503)  # starting or stopping, and Telegram will come again
         return await self._intake.source.receive(request)
 
     async def _member(self, channel: Channel, user: int) -> ChatMember:

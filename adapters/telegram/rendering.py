@@ -4,6 +4,7 @@ import struct
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from adapters.telegram.markup import PAGE_LENGTH, fitting, pages, tidy
 from bot.messages import POPUP_LENGTH, Block, Button, File, Line, Plain, Reply, Span, line
@@ -15,7 +16,7 @@ PHOTO_RATIO = 20
 
 _PNG = b"\x89PNG\r\n\x1a\n"
 
-Keyboard = tuple[tuple[dict[str, str], ...], ...]
+Keyboard = tuple[tuple[dict[str, Any], ...], ...]
 
 
 @dataclass(frozen=True)
@@ -87,8 +88,12 @@ def _keyboard(rows: Sequence[Sequence[Button]], username: str) -> Keyboard:
     )
 
 
-def _key(button: Button, username: str) -> dict[str, str]:
+def _key(button: Button, username: str) -> dict[str, Any]:
     label = " ".join(tidy(button.label).split())
+    if button.url:
+        return {"text": label} | (
+            {"web_app": {"url": button.url}} if button.mini_app else {"url": button.url}
+        )
     if button.opens_direct:
         return {"text": label, "url": start_link(username, button.command)}
     return {"text": label, "callback_data": button.command}

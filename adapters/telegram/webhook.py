@@ -11,7 +11,8 @@ import logging
 from collections.abc import Awaitable, Callable
 from urllib.parse import urlsplit
 
-from aiohttp import web
+from starlette.requests import Request
+from starlette.responses import Response
 from telegram import Bot, Update
 
 from adapters.telegram import api
@@ -61,23 +62,23 @@ class Webhook:
                 last_error = info.last_error_date
                 log.warning("Telegram cannot reach the webhook: %s", info.last_error_message)
 
-    async def receive(self, request: web.Request) -> web.Response:
+    async def receive(self, request: Request) -> Response:
         offered = request.headers.get(SECRET_HEADER, "").encode(errors="replace")
         if not hmac.compare_digest(offered, self._secret.encode()):
-            return web.Response(status=403)
+            return Response(status_code=403)
         try:
-            body = json.loads(await request.read())
-        except (ValueError, RecursionError, ConnectionError):
+            body = json.loads(await request.body())
+        except (ValueError, RecursionError):
             body = None
         if not isinstance(body, dict) or type(update_id := body.get("update_id")) is not int:
-            return web.Response(status=400)
+            return Response(status_code=400)
         update = read_update(body, self._bot)
         if (task := self._under_way.get(update_id)) is None:
             task = self._under_way[update_id] = self._take(update)
             task.add_done_callback(lambda _: self._under_way.pop(update_id))
         await asyncio.wait([task], timeout=REPLY_SECONDS)
         dealt_with = task.done() and not task.cancelled()
-        return web.Response(status=200 if dealt_with else 503)
+        return Response(status_code=200 if dealt_with else 503)
 
     async def _register(self) -> None:
         def note(fault: Exception) -> None:

@@ -98,6 +98,8 @@ class User:
         if self.channel is not None:
             await self._in(f"#{self.channel}")
         message, button = self._button(label)
+        if button.url:
+            raise DomainError(f"That button opens {button.url}")
         await self._send(button.command, message.channel, Via.BUTTON, message.id)
 
     async def _send_file(self, path: str) -> None:

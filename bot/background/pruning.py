@@ -59,6 +59,8 @@ STEPS: dict[str, Callable[[Transaction, Key | None, datetime], Key | None]] = {
     "tokens": lambda tx, after, now: tx.pruning.tokens(after, now - TOKENS, now - SHARED_TOKENS),
     "conversations": lambda tx, after, now: tx.pruning.conversations(after, now - CONVERSATIONS),
     "links": lambda tx, after, now: tx.pruning.links(after, now - DAY),
+    "credentials": lambda tx, after, now: tx.pruning.credentials(after, now),
+    "requests": lambda tx, after, now: tx.pruning.requests(after, now - RECEIPTS),
     "uploads": _uploads,
     "ai calls": _ai_calls,
     "rates": lambda tx, after, now: tx.pruning.rates(after, now - timedelta(minutes=1)),

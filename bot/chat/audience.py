@@ -87,7 +87,9 @@ def fit_buttons(work: UnitOfWork, reply: Reply, person_id: int | None) -> Reply:
         )
 
     rows = stamps.add(work, reply).buttons
-    return replace(reply, buttons=tuple(tuple(map(fit, row)) for row in rows))
+    if reply.page and work.policy.public:
+        rows += ((Button("Open in browser", "", url=work.policy.web_url + reply.page),),)
+    return replace(reply, buttons=tuple(tuple(map(fit, row)) for row in rows), page=None)
 
 
 def delivery(

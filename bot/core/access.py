@@ -96,6 +96,7 @@ def among(actor: Actor, spaces: Iterable[Space]) -> list[Space]:
     """Keep the spaces that the person belongs to, asking about all the stale ones at once."""
     # Membership of a platform that is not running cannot be checked, so it does not count.
     spaces = [each for each in spaces if not each.is_channel or each.platform in actor.platforms]
+    spaces = [each for each in spaces if actor.only_space in (None, each.id)]
     unsure = {each.id for each in spaces if each.is_channel and not _is_here(actor, each)}
     known = actor.tx.spaces.memberships(actor.person.id, unsure)
     kept, stale = [], []
@@ -145,6 +146,13 @@ def choices(spaces: Sequence[Space], most: int = 20) -> list[Choice]:
 
 def space_named(actor: Actor, name: str) -> Space:
     """Find one of this person's spaces. A refusal offers the others, as `in:` keys."""
+    found = _space_named(actor, name)
+    if actor.only_space not in (None, found.id):
+        raise NotFound(f"You are in no space called {name}.")
+    return found
+
+
+def _space_named(actor: Actor, name: str) -> Space:
     wanted = name.removeprefix("#").casefold()
     if wanted == "here" or (actor.here.is_channel and wanted == actor.here.name.casefold()):
         return actor.here
@@ -169,6 +177,8 @@ def space_named(actor: Actor, name: str) -> Space:
 def workspace(actor: Actor) -> list[Space]:
     """The public channels of this person's workspace, whether or not they have joined them."""
     account = actor.identity
+    if actor.only_space is not None:
+        raise NotFound("This token is held to one space.")
     if not actor.traits.has_workspaces and actor.traits.checks_members:
         raise Invalid("in:workspace is for Slack, where channels share one.")
     if account.visitor:

@@ -27,6 +27,8 @@ class Policy:
     ai_daily_tokens: int = 2_000_000
     ai_allow: frozenset[str] = frozenset()  # who may use the AI, beside `admins` and `allow`
     ai_thinking_tokens: int = 0  # room in each call for a model that reasons first
+    web_url: str = "http://127.0.0.1:3000"  # where the pages are
+    public: bool = False  # that address is one that others can reach
     sync: bool = False  # there is a site that spaces can sync to
 
 
@@ -58,6 +60,7 @@ class Actor(UnitOfWork):
     key: str = ""  # the request's idempotency key
     thread: str | None = None  # of `here`
     sent_at: datetime | None = None  # by the platform's clock, where it says
+    only_space: int | None = None  # for a token that is held to one
     # Set once anything from another space is read, which this channel must then not see.
     looked_elsewhere: bool = False
     seen: dict[Reference, Question] = field(default_factory=dict)  # for stamping buttons

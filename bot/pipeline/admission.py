@@ -16,7 +16,7 @@ class Admission:
     def __init__(self, policy: Policy) -> None:
         self._policy = policy
         self._keys: OrderedDict[str, None] = OrderedDict()
-        self._recent: OrderedDict[tuple[str, str, str], deque[datetime]] = OrderedDict()
+        self._recent: OrderedDict[tuple[str, ...], deque[datetime]] = OrderedDict()
 
     @property
     def over_the_limit(self) -> str:
@@ -62,7 +62,7 @@ class Admission:
             here = f", or this chat: {sender.platform}:{channel.id}" if channel else ""
             name = f"{sender.platform}:{sender.id}"
             return f"This bot is private. Its operator can let in {name}{here}."
-        if incoming.via is not Via.HOME and self._too_fast(incoming):
+        if incoming.via is not Via.HOME and self.too_fast(_who(incoming), incoming.at):
             return self.over_the_limit
         if incoming.via is Via.EDIT:
             return "Editing a message changes nothing here. Send it again as a new message."
@@ -74,17 +74,18 @@ class Admission:
         names = {f"{sender.platform}:{each}".casefold() for each in ids}
         return not self._policy.allow or bool(names & self._policy.allow)
 
-    def _too_fast(self, incoming: Incoming) -> bool:
+    def too_fast(self, who: tuple[str, ...], at: datetime) -> bool:
+        """Count a request, unless it is over the limit."""
         if not self._policy.rate_limit:
             return False
-        who, since = _who(incoming), incoming.at - MINUTE
+        since = at - MINUTE
         # The least recent speaker is first, so idle people are forgotten as we go.
         while self._recent and next(iter(self._recent.values()))[-1] <= since:
             self._recent.popitem(last=False)
         times = self._recent.setdefault(who, deque(maxlen=self._policy.rate_limit))
         if len(times) == times.maxlen and times[0] > since:
             return True
-        times.append(incoming.at)
+        times.append(at)
         self._recent.move_to_end(who)
         return False
 

@@ -74,7 +74,7 @@ def _queued(ctx: ChatContext, entry: OutboxEntry) -> Delivery:
         ctx.identity if entry.identity_id else None,
     )
     delivery = audience.delivery(entry, entry.content, space, account)
-    if ctx.tx.unsaved:
+    if ctx.tx.unsaved or entry.content.unstored:
         return replace(delivery, behind=max(ctx.tx.outbox.under_way(entry.place), default=None))
     until = ctx.now + LEASE
     row_id, behind = ctx.tx.outbox.add_leased(entry, ctx.now, until)

@@ -50,7 +50,7 @@ _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
 class Pipeline:
     def __init__(self, transactions: Transactions) -> None:
         self._transactions = transactions
-        self._admission = Admission(transactions.policy)
+        self.admission = Admission(transactions.policy)
         self._fallback = ReadOnlyFallback(transactions)
         self._running: set[str] = set()  # keys
         self._kept: dict[str, int] = {}  # the job of each key that this process has kept
@@ -67,9 +67,9 @@ class Pipeline:
         return handled
 
     async def _handle(self, incoming: Incoming) -> Handled:
-        if self._admission.ignores(incoming):
+        if self.admission.ignores(incoming):
             return Handled(incoming)
-        if objection := self._admission.objection(incoming):
+        if objection := self.admission.objection(incoming):
             return self._in_place(incoming, objection)
         self._running.add(incoming.key)
         try:
@@ -77,8 +77,8 @@ class Pipeline:
                 return await self._ask_who(incoming)
             return await self._fallback.process(incoming)
         except RateLimitError:
-            self._admission.uncount(incoming)
-            return self._in_place(incoming, self._admission.over_the_limit)
+            self.admission.uncount(incoming)
+            return self._in_place(incoming, self.admission.over_the_limit)
         except TransientError as error:
             log.warning("A look-up on %s failed: %s", incoming.sender.platform, error)
             news = "I could not check this with the chat service, so nothing was saved. Try again."
@@ -93,7 +93,7 @@ class Pipeline:
             news = "Sorry, something went wrong, and that was not saved."
             return self._fail(incoming, f"{news} Reference: {faults.reference()}")
         except BaseException:
-            self._admission.forget(incoming)
+            self.admission.forget(incoming)
             raise
         finally:
             self._running.discard(incoming.key)
@@ -103,7 +103,7 @@ class Pipeline:
 
         If this process then dies, a job runs it.
         """
-        if not self._admission.allows(incoming):
+        if not self.admission.allows(incoming):
             return True  # nothing is stored for those who are not let in
         try:
             storable = _cleaned(incoming)
@@ -112,7 +112,7 @@ class Pipeline:
             )
         except UnavailableError:
             return False
-        answered = self._admission.has_seen(incoming) and incoming.key not in self._running
+        answered = self.admission.has_seen(incoming) and incoming.key not in self._running
         if job_id is not None and not answered:
             self._kept[incoming.key] = job_id
         return True
@@ -133,7 +133,7 @@ class Pipeline:
 
     async def warn_of_exposure(self, incoming: Incoming) -> Handled:
         """Tell someone, once per channel, that the answer they typed can be read by all."""
-        if incoming.anonymous or not self._admission.allows(incoming):
+        if incoming.anonymous or not self.admission.allows(incoming):
             return Handled(incoming)
         return await self._transactions.write(partial(_warn_of_exposure, incoming), incoming.at)
 
@@ -181,7 +181,7 @@ class Pipeline:
         return incoming.channel is not None and not whispers and incoming.via is Via.BUTTON
 
     def _fail(self, incoming: Incoming, news: str) -> Handled:
-        self._admission.forget(incoming)  # if it is delivered again, it deserves another try
+        self.admission.forget(incoming)  # if it is delivered again, it deserves another try
         return replace(self._in_place(incoming, news), failed=True)
 
     def _in_place(self, incoming: Incoming, text: str, buttons: Rows = ()) -> Handled:

@@ -30,6 +30,7 @@ from bot.store.repositories.callers import Callers
 from bot.store.repositories.cards import Cards
 from bot.store.repositories.conversations import Conversations
 from bot.store.repositories.course import Course
+from bot.store.repositories.credentials import Credentials
 from bot.store.repositories.crowds import Crowds
 from bot.store.repositories.drills import Drills
 from bot.store.repositories.feeds import Feeds
@@ -74,6 +75,7 @@ class _Lazy(Generic[T]):
 
 class Transaction:
     people = _Lazy(People)
+    credentials = _Lazy(Credentials)
     spaces = _Lazy(Spaces)
     questions = _Lazy(Questions)
     search = _Lazy(Search)

@@ -82,7 +82,9 @@ def stated_points(fields: Mapping[str, str], question: Question, speaker: Speake
     return Points(tuple(stated), tuple(stated.values()))
 
 
-def read_fields(fields: Mapping[str, str], question: Question, speaker: Speaker) -> Reading:
+def read_fields(
+    fields: Mapping[str, str], question: Question, speaker: Speaker, *, auto_fill: bool = True
+) -> Reading:
     """Read each field alone, then the whole by the rules of a typed answer."""
     with _at(BECAUSE):
         limits.require_length("A rationale", fields.get(BECAUSE, ""), limits.RATIONALE)
@@ -93,7 +95,7 @@ def read_fields(fields: Mapping[str, str], question: Question, speaker: Speaker)
         reading = read_answer(typed, question, speaker)
     except DomainError as error:
         rescale = any(choice.label == "Rescale" for choice in error.choices)
-        hint = " Auto fill shares out the rest, or rescales." if rescale else ""
+        hint = " Auto fill shares out the rest, or rescales." if rescale and auto_fill else ""
         raise DomainError(error.message + hint, choices=error.choices) from None
     return replace(reading, rationale=fields.get(BECAUSE) or None)
 

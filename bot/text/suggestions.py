@@ -1,12 +1,16 @@
 """A question kept as the keys of /ask, so that a moderator can change any before it opens."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 
+from bot.text.answers import read_answer
 from bot.text.ask_line import split_ask
 from bot.text.compact import with_reason
 from bot.text.keys import Key, quote
 from bot.text.plain_asking import as_keys
 from bot.text.predictions import read_prediction
+from domain import checks
+from domain.answers import Values
 from domain.calendar import day_and_time
 from domain.display.dates import show_clock, write_instant
 from domain.display.speaker import Speaker
@@ -65,3 +69,16 @@ def _values(keys: Iterable[Key]) -> dict[str, str]:
         more = key.name == "tag" and "tag" in values
         values[key.name] = f"{values['tag']},{key.value}" if more else key.value
     return values
+
+
+def suggested_answer(
+    typed: str | None, draft: Draft, speaker: Speaker
+) -> tuple[Values, str | None] | None:
+    """The sender's own answer and its reason, if it fits the question as it is approved."""
+    with suppress(DomainError):
+        if typed:
+            stand_in = draft.as_question(speaker.now, speaker.zone)
+            reading = read_answer(typed, stand_in, speaker)
+            checks.require_within_bounds(stand_in, reading.values)
+            return reading.values, reading.rationale
+    return None

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from domain.answers import Points, Probabilities, Values
@@ -64,6 +65,23 @@ def show_summary(values: Values, question: Question, speaker: Speaker) -> str:
     if len(set(rounded)) == 1:
         rounded = list(values.values) if len(set(values.values)) > 1 else rounded
     return show_points(Points(values.levels, tuple(rounded)), question, speaker)
+
+
+def show_plainly(values: Values, question: Question, speaker: Speaker) -> str:
+    """Like `show_summary`, but a usual range is its best guess, and then its ends in brackets."""
+    if not isinstance(values, Points) or [10 * each for each in values.levels] != [1, 5, 9]:
+        return show_summary(values, question, speaker)
+    if question.kind is Kind.DATE:
+        low, middle, high = (
+            show_value(math.floor(each + 1e-6), question) for each in values.values
+        )
+        return f"{middle} ({low} to {high})"
+    rounded = [round(each) if abs(each) >= 100 else significant(each, 3) for each in values.values]
+    bare = question if is_year(question) else replace(question, unit=None)
+    return (
+        f"{show_value(rounded[1], question)} ({show_value(rounded[0], bare)} to "
+        f"{show_value(rounded[2], bare)})"
+    )
 
 
 def show_outcomes(outcomes: Sequence[Outcome], question: Question) -> str:

@@ -11,10 +11,9 @@ from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from scoring.charts import rulers
+from scoring import rulers
 from scoring.charts.fonts import font
 from scoring.charts.lettering import fitted
-from scoring.charts.rulers import Ruler
 from scoring.charts.sheet import (
     BLUE,
     GREEN,
@@ -27,6 +26,7 @@ from scoring.charts.sheet import (
     Sheet,
     drawing,
 )
+from scoring.rulers import Ruler
 
 _BOTTOM, _TALL, _RIGHT = 0.115, 0.665, 0.955
 _CAPTION_ROOM = 85  # pixels left of the widest label

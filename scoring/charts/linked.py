@@ -7,10 +7,10 @@ from typing import Any
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 
-from scoring.charts import rulers
+from scoring import rulers
 from scoring.charts.fonts import font
-from scoring.charts.rulers import Ruler
 from scoring.charts.sheet import BLUE, GREEN, GREY, LITERAL, Page, drawing
+from scoring.rulers import Ruler
 
 _HEIGHT = 860
 _MOST_LABELS = 4

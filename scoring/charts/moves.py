@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from scoring.charts import rulers
+from scoring import rulers
 from scoring.charts.fonts import font
 from scoring.charts.lettering import fitted
 from scoring.charts.sheet import BLUE, GREY, INK, LITERAL, MARGIN, WIDTH, Page, drawing

@@ -5,7 +5,7 @@ from typing import Any
 
 from matplotlib.artist import Artist
 
-from scoring.charts import rulers
+from scoring import rulers
 from scoring.charts.fonts import font
 from scoring.charts.lettering import fitted
 from scoring.charts.sheet import (

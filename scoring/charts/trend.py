@@ -9,7 +9,7 @@ from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from scoring.charts import rulers
+from scoring import rulers
 from scoring.charts.fonts import font
 from scoring.charts.sheet import BLUE, GREY, MAROON, Page, drawing
 

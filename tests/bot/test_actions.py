@@ -32,6 +32,7 @@ from bot.features.groups.actions import linking as groups
 from bot.features.groups.actions import repeating
 from bot.features.markets import actions as markets
 from bot.features.training import actions as training
+from bot.features.web import actions as web
 from domain.ai import TaskKind
 from domain.answers import Points, Probabilities
 from domain.errors import DomainError
@@ -196,6 +197,23 @@ CASES = {
     ),
     markets.follow: Case(
         BO, (TEAM, "slug", RAIN), OUTSIDER, refused={"forbidden": (PUBLIC, "slug", RAIN)}
+    ),
+    resolving.propose: Case(
+        ANA, (OPEN, NO), OUTSIDER, [(OPEN, Ruling(()))], {"conflict": (QUIZ, NO)}
+    ),
+    web.new_link: Case(BO, ()),
+    web.new_token: Case(
+        BO, ("job", TEAM), OUTSIDER, [(LONG, TEAM)], {"not_found": ("job", ANAS_OWN)}
+    ),
+    web.revoke_token: Case(ANA, (1,), OWNERS, after=(web.new_token, "job")),
+    web.sign_out: Case(BO, ()),
+    web.share_summary: Case(ANA, (TEAM, 7), MODERATORS, [(TEAM, 0), (TEAM, 91)]),
+    web.revoke_share: Case(
+        ANA,
+        (TEAM, 1),
+        MODERATORS,
+        refused={"not_found": (ANAS_OWN, 1)},
+        after=(web.share_summary, TEAM, 7),
     ),
     asking.repost: Case(ANA, (UNPOSTED,), MODERATORS, refused={"conflict": (PRIVATE,)}),
     editing.edit: Case(

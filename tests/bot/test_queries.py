@@ -31,6 +31,7 @@ from bot.features.reports.queries import (
     summaries,
 )
 from bot.features.training.queries import practice, sets, streaks
+from bot.features.web import queries as web
 from domain.ai import Task, TaskKind
 from domain.answers import Points
 from domain.bounds import Bounds
@@ -123,6 +124,10 @@ CASES = {
     ),
     beliefs.periods: ((stored(OPEN),), same, {BO: []}),
     beliefs.repair: ((stored(OPEN),), same, {RAJ: None}),
+    positions.crowd_days: ((stored(OPEN),), same, {RAJ: [], EVE: "not_found"}),
+    positions.history: ((stored(OPEN),), len, {RAJ: 1, ANA: 0, EVE: "not_found"}),
+    web.tokens: ((), same, {BO: []}),
+    web.shares: ((TEAM,), same, {ANA: [], BO: "forbidden", EVE: "not_found"}),
     results.results: ((stored(OPEN),), same, {BO: None}),
     results.interested_resolver: (
         (stored(RESOLVED), lambda actor: stored(RESOLVED)(actor).resolutions[0]),

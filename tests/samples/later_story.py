@@ -60,6 +60,7 @@ def tell(chat):
         [in #team]
         ana> /ask Will the launch be on the news? if:#10
         ana> /ask How many calls? every:week
+        ana> /token
         ana> /ask https://manifold.markets/someone/will-it-rain
         [in dm]
     """)
@@ -78,6 +79,10 @@ def tell(chat):
 def fill_what_the_terminal_never_uses(rig):
     rig.store.write(lambda tx: tx.ai.set_own_workspace("slack", "T1"))
     now = rig.clock()
+    request = {"digest": "key", "fingerprint": "body", "result": {"numbers": [10]}}
+    rig.store.write(
+        lambda tx: tx.credentials.note_request(identity_id=1, created_at=now, **request)
+    )
     with sa.create_engine(rig.store.url, poolclass=sa.NullPool).begin() as connection:
         row = {"who": "someone", "times": [now.timestamp()], "updated_at": now}
         connection.execute(rate_window.insert(), row)

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageColor
 
-from scoring import chart_data
-from scoring.charts import draw, rulers
+from scoring import chart_data, rulers
+from scoring.charts import draw
 from scoring.charts.sheet import BLUE, GREEN, MAROON
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -10,7 +10,7 @@ from bot.features.forecasts import arrays
 from bot.features.forecasts.internal import alerts, reminders
 from bot.features.forecasts.queries import status
 from bot.features.forecasts.queries.status import Standing
-from bot.features.forecasts.views.status import as_json
+from bot.features.forecasts.question_json import as_json
 from bot.store.repositories.outbox import Notice, OutboxEntry
 from domain.answers import Values
 from domain.calendar import instant

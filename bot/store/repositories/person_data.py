@@ -18,6 +18,7 @@ from bot.store.schema.tables import (
     question,
     space,
 )
+from bot.store.schema.web import credential
 
 
 class PersonData(Repository):
@@ -29,7 +30,7 @@ class PersonData(Repository):
     def merge(self, kept: int, gone: int, spaces: tuple[int, int], at: datetime) -> None:
         """Give one person all of another's. `spaces` are their direct chats, in the same order."""
         self._keep_earlier_training_answers(kept, gone, at)
-        for table in (question, act, question_group, series, market):
+        for table in (question, act, question_group, series, market, credential):
             self._run(
                 table.update().where(table.c.space_id == spaces[1]).values(space_id=spaces[0])
             )

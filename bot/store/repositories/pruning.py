@@ -15,6 +15,7 @@ from bot.store.repositories.base import Repository
 from bot.store.repositories.outbox import PAYLOAD_VERSION, State
 from bot.store.schema.imports import upload
 from bot.store.schema.tables import action, conversation, job, link, outbox, rate_window, receipt
+from bot.store.schema.web import credential, request_key
 from domain.uploads import Stage
 
 STRETCH = 1000
@@ -50,6 +51,12 @@ class Pruning(Repository):
 
     def links(self, after: Key | None, before: datetime) -> Key | None:
         return self._delete(self._stretch(link, after), link.c.expires_at < before)
+
+    def credentials(self, after: Key | None, before: datetime) -> Key | None:
+        return self._delete(self._stretch(credential, after), credential.c.expires_at < before)
+
+    def requests(self, after: Key | None, before: datetime) -> Key | None:
+        return self._delete(self._stretch(request_key, after), request_key.c.created_at < before)
 
     def conversations(self, after: Key | None, before: datetime) -> Key | None:
         return self._delete(self._stretch(conversation, after), conversation.c.updated_at < before)

@@ -1,16 +1,16 @@
 """The real adapter on a thread of its own, pointed at the test server, behind a small backend."""
 
 import asyncio
+import socket
 import threading
 from dataclasses import replace
 from datetime import UTC, datetime
-
-from aiohttp import web
 
 from adapters.slack.adapter import SlackAdapter
 from bot.messages import Address, Handled, Outgoing, Reply, line
 from tests.adapters.slack.server.service import WAIT_SECONDS
 from tests.adapters.slack.server.state import APP_TOKEN, BOT_TOKEN, SIGNING_SECRET, TEAM
+from tests.support import listening
 
 NOON = datetime(2027, 3, 1, 12, tzinfo=UTC)
 PUBLIC_URL = "https://bot.example.com"  # only ever written in a manifest
@@ -26,14 +26,10 @@ def adapter_for(slack, clock, **changes):
 
 
 async def listen(adapter, slack):
-    """Serve the adapter's routes, and tell the test server where. Returns the runner."""
-    app = web.Application()
-    app.add_routes(adapter.routes())
-    transactions = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
-    await transactions.setup()
-    await web.TCPSite(transactions, "127.0.0.1", 0).start()
-    slack.request_url = f"http://127.0.0.1:{transactions.addresses[0][1]}/slack/events"
-    return transactions
+    """Serve the adapter's routes, and tell the test server where. Returns what stops that."""
+    listener = socket.create_server(("127.0.0.1", 0))
+    slack.request_url = f"http://127.0.0.1:{listener.getsockname()[1]}/slack/events"
+    return await listening.listen(adapter.routes(), listener)
 
 
 class FakeDesk:
@@ -87,7 +83,7 @@ class Running:
         self.now = NOON
         self.backend = FakeDesk()
         self.adapter = adapter_for(slack, lambda: self.now, **changes)
-        self.running = self._transactions = None
+        self.running = self._listening = None
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
@@ -105,7 +101,7 @@ class Running:
     async def _start(self):
         await self.adapter.start(self.backend)
         self.backend.events.clear()  # of the news that every start brings
-        self._transactions = await listen(self.adapter, self.slack)
+        self._listening = await listen(self.adapter, self.slack)
         self.url = self.slack.request_url
         self.running = asyncio.create_task(self.adapter.run())
 
@@ -125,8 +121,8 @@ class Running:
 
     async def _close(self):
         await self.stop()
-        if self._transactions:
-            await self._transactions.cleanup()
+        if self._listening:
+            await self._listening.aclose()
         await self._loop.shutdown_default_executor()
         others = asyncio.all_tasks() - {asyncio.current_task()}
         return others and (await asyncio.wait(others, timeout=3))[1]

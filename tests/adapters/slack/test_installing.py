@@ -56,7 +56,7 @@ def test_installing_starts_at_slack_with_the_manifests_scopes(slack, browser):
     assert page.headers["Location"].startswith("https://slack.com/oauth/v2/authorize?")
     assert page.passed_on["client_id"] == CLIENT_ID
     assert set(page.passed_on["scope"].split(",")) == slack.state.scopes
-    assert {"HttpOnly", "Secure", "SameSite=Lax"} <= set(page.headers["Set-Cookie"].split("; "))
+    assert {"HttpOnly", "Secure", "SameSite=lax"} <= set(page.headers["Set-Cookie"].split("; "))
 
 
 @both_modes

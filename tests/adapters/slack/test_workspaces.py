@@ -25,9 +25,9 @@ def policy():
 def chat(database_url, policy):
     driver = partial(SlackDriver, bot_token=None, oauth=OAUTH)
     with chatting(database_url, driver, policy=policy) as opened:
-        transactions = opened.rig.run(listen(opened.driver.platform, opened.driver.slack))
+        listening = opened.rig.run(listen(opened.driver.platform, opened.driver.slack))
         yield opened
-        opened.rig.run(transactions.cleanup())
+        opened.rig.run(listening.aclose())
 
 
 @pytest.fixture

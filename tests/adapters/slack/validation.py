@@ -43,7 +43,7 @@ def check_reply(reply):
     else:
         assert letters(shown).startswith(letters(reply.text)), "text was lost"
     nodes = [node for page in pages for node in limits.walk(page.blocks)]
-    commands = [node["value"] for node in nodes if node.get("type") == "button"]
+    commands = [node.get("value", "") for node in nodes if node.get("type") == "button"]
     wanted = [button.command for row in reply.buttons for button in row]
     assert commands == wanted, "a button was lost"
 

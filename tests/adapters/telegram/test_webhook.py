@@ -6,12 +6,12 @@ import socket
 
 import httpx
 import pytest
-from aiohttp import web
 
 from adapters.telegram import receiving, webhook
 from adapters.telegram.adapter import TelegramAdapter
 from bot.ports.errors import SetupError
 from tests.adapters.telegram.running import NOW, EchoBackend
+from tests.support.listening import listen
 
 
 @pytest.fixture
@@ -20,19 +20,10 @@ def listening(telegram, unstarted):
         unstarted.url = f"http://127.0.0.1:{port.getsockname()[1]}"
         adapter = TelegramAdapter(telegram.token, telegram.url, lambda: NOW, unstarted.url)
         unstarted.adapter, unstarted.backend = adapter, EchoBackend(adapter)
-        app = web.Application()
-        app.add_routes(adapter.routes())
-
-        async def listen():
-            transactions = web.AppRunner(app, shutdown_timeout=0.1)
-            await transactions.setup()
-            await web.SockSite(transactions, port).start()
-            return transactions
-
-        transactions = unstarted.run(listen())
+        server = unstarted.run(listen(adapter.routes(), port))
         yield unstarted
         unstarted.stop()
-        unstarted.run(transactions.cleanup())
+        unstarted.run(server.aclose())
 
 
 @pytest.fixture

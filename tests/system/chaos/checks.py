@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 
-from tests.system.chaos import balancer, memory
+from tests.system.chaos import api_side, balancer, memory
 from tests.system.chaos.doubles import doubles_in
 from tests.system.chaos.faults import CALL_FAULTS
 from tests.system.chaos.havoc import SHUTDOWNS
@@ -64,7 +64,9 @@ def _storage(record):
 
 
 def _arrivals(record):
-    heard = {shown.subject for shown in record.shown}
+    # The API's reply is its acknowledgement, and there is no message to wait for.
+    by_api = {each.subject for each in record.commands if each.person == api_side.PERSON}
+    heard = {shown.subject for shown in record.shown} | by_api
     refused = {each.subject for each in record.commands if each.refused}
     for subject in (row.subject for row in record.rows if row.subject not in heard):
         if subject in refused:
@@ -122,9 +124,12 @@ def gaps(plan, record):
     started_last = {each.person for each in record.commands if each.kind == "start"}
     happened = {
         "a typed answer": any(
-            c.values and not c.button for c in record.commands if c.subject in stored
+            c.values and c.text and not c.button for c in record.commands if c.subject in stored
         ),
         "an answer by button": any(c.button for c in record.commands if c.subject in stored),
+        "an answer through the API": any(
+            c.values and c.person == api_side.PERSON for c in confirmed(record)
+        ),
         "a daily prompt": prompts_owed(record),
         "a resolution notice": notices_owed(record),
         "a notice that waited for Start": any(n[1] in started_last for n in notices_owed(record)),

@@ -3,6 +3,7 @@
 import time
 
 from tests.system.chaos import stored
+from tests.system.chaos.api_side import ApiSide
 from tests.system.chaos.crowd import Crowd
 from tests.system.chaos.havoc import Havoc
 from tests.system.chaos.record import Record
@@ -18,7 +19,8 @@ def run(plan, folder):
         crowd = Crowd(plan, record, (stage.telegram, stage.slack))
         record.began_at, stage.faults.on = time.monotonic(), True
         with Havoc(plan, record, stage) as havoc:
-            crowd.send_all(havoc.raise_own_faults)
+            with ApiSide(record, stage):
+                crowd.send_all(havoc.raise_own_faults)
             stage.faults.on, record.calm_at = False, time.monotonic()
             settle(record, stage, lambda: havoc.spent)
             crowd.press_start()

@@ -131,7 +131,7 @@ def set_up(world, rig, hide):
         ("ana", "/ask Will I abdicate? 83%", None),
         ("ana", f"/ask Will Zanzibar sign twice? if:#1 hide:{hide}", "secrets"),
         ("ana", f"/ask Will Zanzibar sign by {{date}}? dates:1 May, 1 Jun hide:{hide}", "secrets"),
-        ("ana", f"/ask How many in Zanzibar? every:day hide:{hide}", "secrets"),
+        ("ana", f"/ask How many in Zanzibar? every:week hide:{hide}", "secrets"),
         ("ana", "/edit 9 for:#1", "secrets"),
         ("ana", "/answer 9-10 83 83", None),
         ("ana", "/answer 7 83", None),

@@ -4,12 +4,13 @@ import socket
 import threading
 
 import pytest
-from aiohttp import web
+from starlette.routing import Route
 
 from adapters.cli import starting
 from adapters.cli.listening import listening
 from adapters.cli.logs import Repeats
 from adapters.cli.settings import Settings
+from adapters.http.site import Site
 from adapters.slack.manifest import manifest
 from bot.ports.errors import SetupError
 from bot.store.engine import advisory_locks
@@ -120,13 +121,15 @@ def test_each_platform_has_its_own_lock_on_an_sqlite_file(database_url, monkeypa
 )
 def test_a_port_that_is_taken_matters_only_if_it_was_wanted(is_set, has_routes, starts):
     async def listen(settings):
-        routes = [web.post("/telegram", listen)] * has_routes
-        async with listening(settings, routes, Health([], lambda: MONDAY)) as trouble:
+        routes = [Route("/telegram", listen)] * has_routes
+        async with listening(settings, routes, Health([], lambda: MONDAY), Site()) as trouble:
             return trouble
 
     with socket.create_server(("127.0.0.1", 0)) as taken:
         address = f"127.0.0.1:{taken.getsockname()[1]}"
-        settings = Settings.model_construct({"listen"} if is_set else set(), listen=address)
+        settings = Settings.model_construct(
+            {"listen"} if is_set else set(), listen=address, telegram_token="1:a"
+        )
         if starts:
             assert "LIKELIER_LISTEN" in asyncio.run(listen(settings))
         else:

@@ -28,13 +28,19 @@ def resolve(actor: Actor, reference: Reference, ruling: Ruling) -> Question | Pr
         rights.require_resolver(actor, question)
     _require_new(actor, question, ruling)
     if not rights.may_resolve(actor, question):
-        content = Content(ruling.details, ruling.outcomes, ruling.known_at, rulings.shape(question))
-        return queue.propose(
-            actor, access.space_of(actor, question), ProposalKind.RESOLUTION, content, question
-        )
+        return _propose(actor, question, ruling)
     if rulings.clashes(question, ruling.outcomes):
         raise Conflict(f"{reference} is already resolved. You can correct it.")
     return outcomes.resolve(actor, question, ruling.outcomes, ruling.known_at, ruling.details)
+
+
+def propose(actor: Actor, reference: Reference, ruling: Ruling) -> Proposal:
+    """Send an outcome to review, even if one could have resolved it."""
+    question = access.require(actor, reference, Lock.EXCLUSIVE)
+    if question.training:
+        raise Conflict(f"{reference} is a training question, so it has its truth.")
+    _require_new(actor, question, ruling)
+    return _propose(actor, question, ruling)
 
 
 def correct(actor: Actor, reference: Reference, ruling: Ruling) -> Question:
@@ -114,6 +120,13 @@ def announce_here(actor: Actor, question: Question) -> bool:
     scores.rescore(actor, question)
     actor.tx.jobs.amend(outcomes.ANNOUNCE, question.id, str(question.revision), **told)
     return True
+
+
+def _propose(actor: Actor, question: Question, ruling: Ruling) -> Proposal:
+    content = Content(ruling.details, ruling.outcomes, ruling.known_at, rulings.shape(question))
+    return queue.propose(
+        actor, access.space_of(actor, question), ProposalKind.RESOLUTION, content, question
+    )
 
 
 def _take_back(actor: Actor, question: Question, resolution_ids: list[int]) -> Question:

@@ -1,7 +1,5 @@
 """Working through the review queue."""
 
-from contextlib import suppress
-
 from bot.chat import lists
 from bot.chat.arguments import ask_for, reason_in, space_key
 from bot.chat.command import Replies, Topic, command
@@ -12,14 +10,13 @@ from bot.features.forecasts.actions import reviewing
 from bot.features.forecasts.queries import reviews
 from bot.features.forecasts.views import edits, resolutions, review
 from bot.messages import Audience, Button, Reply
-from bot.text.answers import read_answer
 from bot.text.asking import read_ask
 from bot.text.compact import outcome_words
 from bot.text.filters import read_filters
 from bot.text.lines import whole_number
 from bot.text.resolving import read_resolution
-from bot.text.suggestions import read_keys, write_keys
-from domain import checks, rulings
+from bot.text.suggestions import read_keys, suggested_answer, write_keys
+from domain import rulings
 from domain.display.speaker import Speaker
 from domain.errors import AmbiguousError, Assent, Choice, DomainError
 from domain.filters import Filters
@@ -159,13 +156,7 @@ def _open(ctx: ChatContext, proposal: Proposal, changes: str, again: str) -> Que
     same = all(
         keys.get(name) == proposal.content.keys.get(name) for name in ("text", "truth", "options")
     )
-    own_answer = None
-    if proposal.content.own_answer and same:
-        with suppress(DomainError):
-            stand_in = draft.as_question(speaker.now, speaker.zone)
-            reading = read_answer(proposal.content.own_answer, stand_in, speaker)
-            checks.require_within_bounds(stand_in, reading.values)
-            own_answer = reading.values, reading.rationale
+    own_answer = suggested_answer(proposal.content.own_answer, draft, speaker) if same else None
     return reviewing.approve_question(ctx, proposal.id, draft, own_answer)
 
 

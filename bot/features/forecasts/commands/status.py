@@ -8,6 +8,7 @@ from bot.chat.command import Menu, Topic, command
 from bot.chat.context import ChatContext
 from bot.chat.parts import body, data_reply, rows
 from bot.features.forecasts.queries.status import standings
+from bot.features.forecasts.question_json import as_json
 from bot.features.forecasts.views import extensions
 from bot.features.forecasts.views import status as view
 from bot.messages import Audience, Bold, Command, Reply, line
@@ -51,7 +52,7 @@ def status(ctx: ChatContext, arguments: str) -> Reply:
     found = standings(ctx, filters, posted=posted)
     audience = Audience.EVERYONE if posted else Audience.SENDER
     if "json" in query.flags:
-        data = [view.as_json(each, ctx.now) for each in found]
+        data = [as_json(each, ctx.now) for each in found]
         return replace(data_reply(ctx.traits, "status.json", data), audience=audience)
     typed = write_filters(query.filters if not named else filters, ctx.speaker)
     number = lists.page_number(query.extra.get("page"), len(found), "/status")
@@ -72,6 +73,9 @@ def status(ctx: ChatContext, arguments: str) -> Reply:
         ),
         rows(lists.show_buttons([each.question for each in shown]))
         + rows(lists.pager(again, number, len(found))),
+        page=f"/s/{shown[0].question.space_id}"
+        if len({each.question.space_id for each in found}) == 1
+        else None,
         chart=view.chart(found) if "page" not in query.extra else None,
         audience=audience,
     )

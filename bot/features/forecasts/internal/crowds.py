@@ -30,6 +30,7 @@ class Moves:
     before: Values | None  # some days ago or, if it is newer than that, on its first day
     since: date | None  # that first day
     held: list[Answer]  # by everyone or, on a popular question, by those who answered last
+    days: list[Day]  # only on request
 
 
 def guests(work: UnitOfWork) -> set[int]:
@@ -73,7 +74,7 @@ def with_latest(work: UnitOfWork, position: Position, most: int) -> tuple[Crowd,
     return whole, len(others), [held[each] for each in wanted if each in held]
 
 
-def moves(work: UnitOfWork, question: Question, span: timedelta) -> Moves:
+def moves(work: UnitOfWork, question: Question, span: timedelta, *, by_day: bool = False) -> Moves:
     stored, then = work.tx.crowds.stored(question.id), work.now - span
     read = people_only(
         work,
@@ -93,8 +94,9 @@ def moves(work: UnitOfWork, question: Question, span: timedelta) -> Moves:
         held = held or [each for each in answers if each.day == since]
         before = _summary(question, held, since or day).figure
     figure = (stored or _summary(question, answers)).figure
+    days = (kept or days_of(question, answers)) if by_day else []
     return Moves(
-        figure, None if since == question.day(work.now) else before, since, in_crowd(answers)
+        figure, None if since == question.day(work.now) else before, since, in_crowd(answers), days
     )
 
 

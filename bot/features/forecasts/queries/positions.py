@@ -9,7 +9,7 @@ from bot.core.context import Actor
 from bot.features.forecasts.internal import crowds
 from bot.store.repositories.positions import Facts
 from domain.answers import Answer, Probabilities, Values, standing
-from domain.crowds import Spread
+from domain.crowds import Day, Spread
 from domain.hiding import Sight, shown_options
 from domain.naming import is_named, name_of
 from domain.people import Person
@@ -103,6 +103,35 @@ def crowd_by_day(
     return [
         (each.day, each.figures if whole else [each.figures[option]])
         for each in crowds.by_day(actor, question)
+    ]
+
+
+def crowd_days(actor: Actor, question: Question) -> list[Day]:
+    """The crowd at the end of each day with an answer, or nothing while any of it is hidden."""
+    is_open = of(actor, question).sight() is Sight.OPEN and not question.training
+    return crowds.by_day(actor, question) if is_open else []
+
+
+def history(actor: Actor, question: Question) -> list[Named]:
+    """Every answer that stands and that they may see, oldest first.
+
+    Of a popular question it has only the people who answered last.
+    """
+    position, tx = of(actor, question), actor.tx
+    answers = position.own
+    if position.sight() is Sight.OPEN and not question.training:
+        stored = tx.crowds.stored(question.id)
+        some = [actor.person.id, *position.guests, *stored.recent] if stored else None
+        answers = standing(
+            question,
+            tx.answers.of_people(question.id, some) if some else tx.answers.to(question.id),
+        )
+    people = tx.people.many(each.person_id for each in answers)
+    return [
+        Named(name_of(actor.person, position.space, each.person_id), each, False)
+        if each.person_id == actor.person.id
+        else _named(actor, position.space, people[each.person_id], each)
+        for each in answers
     ]
 
 

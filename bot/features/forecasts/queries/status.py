@@ -1,7 +1,7 @@
 """What a team believes about each question, and how that has moved."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 
@@ -12,6 +12,7 @@ from bot.features.forecasts.internal import crowds
 from bot.features.forecasts.queries import listing, positions
 from domain import hiding
 from domain.answers import Probabilities, Values
+from domain.crowds import Day
 from domain.errors import Invalid
 from domain.filters import OPEN_FORECASTS, Filters, Type
 from domain.hiding import Sight
@@ -38,6 +39,7 @@ class Standing:
     newest: datetime | None = None  # the last answer's time
     joined: date | None = None  # the day of the asker's first answer
     reason: tuple[str, str] | None = None  # the newest that may be shown, after its author's name
+    days: Sequence[Day] = ()  # only on request
 
     @property
     def move(self) -> float:
@@ -74,12 +76,12 @@ def in_channel(work: UnitOfWork, space: Space) -> list[Standing]:
     return _by_move(for_all(work, each) for each in closing_soonest(work.tx.questions.many(ids)))
 
 
-def of(actor: Actor, question: Question) -> Standing:
+def of(actor: Actor, question: Question, *, by_day: bool = False) -> Standing:
     position = positions.of(actor, question)
     held, joined = position.held, position.own[0].day if position.own else None
     mine = held.values if held else None
     bare = Standing(question, position.forecasters, mine, position.sight(), joined=joined)
-    return _with_crowd(actor, bare, position.space, actor.person.id)
+    return _with_crowd(actor, bare, position.space, actor.person.id, by_day=by_day)
 
 
 def for_all(work: UnitOfWork, question: Question) -> Standing:
@@ -92,10 +94,12 @@ def _by_move(found: Iterable[Standing]) -> list[Standing]:
     return sorted(found, key=lambda each: -round(each.move, 2))
 
 
-def _with_crowd(work: UnitOfWork, bare: Standing, space: Space, me: int | None) -> Standing:
+def _with_crowd(
+    work: UnitOfWork, bare: Standing, space: Space, me: int | None, *, by_day: bool = False
+) -> Standing:
     if bare.sight is not Sight.OPEN or not bare.forecasters:
         return bare
-    moves = crowds.moves(work, bare.question, WEEK)
+    moves = crowds.moves(work, bare.question, WEEK, by_day=by_day)
     last = sorted(moves.held, key=lambda each: (each.given_at, each.id), reverse=True)
     people = work.tx.people.many(each.person_id for each in last if each.rationale)
     reasons = (
@@ -108,6 +112,7 @@ def _with_crowd(work: UnitOfWork, bare: Standing, space: Space, me: int | None) 
         crowd=moves.figure,
         before=moves.before,
         since=moves.since,
+        days=moves.days,
         newest=last[0].given_at if last else None,
         reason=next(reasons, None),
     )

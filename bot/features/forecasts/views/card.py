@@ -61,7 +61,7 @@ def shared(work: UnitOfWork, question: Question) -> Reply:
     if together := extensions.taken(extensions.group_card(work, question)):
         return together
     speaker = Speaker(work.now, question.zone)
-    blocks = list(_facts(work, question, speaker))
+    blocks = list(facts(work, question, speaker))
     buttons: Rows = ()
     blocks.append(
         line("The moderators here see your answer.")
@@ -82,6 +82,7 @@ def shared(work: UnitOfWork, question: Question) -> Reply:
         audience=Audience.EVERYONE,
         question_id=question.id,
         is_card=True,
+        page=f"/q/{question.reference.number}",
     )
 
 
@@ -89,7 +90,7 @@ def personal(viewer: Viewer, question: Question, more: Iterable[Button] = ()) ->
     """The card, with one's own answer and whatever hiding lets one see of others'."""
     position = positions.of(viewer, question)
     blocks, space, own = (
-        list(_facts(viewer, question, viewer.speaker)),
+        list(facts(viewer, question, viewer.speaker)),
         position.space,
         position.held,
     )
@@ -120,7 +121,10 @@ def personal(viewer: Viewer, question: Question, more: Iterable[Button] = ()) ->
         blocks.append(_in_short(question) if alone else how_to_answer(question))
         buttons = () if alone and question.kind.continuous else answer_buttons(question)
     chart = reveal.chart(question, own)
-    return Reply(tuple(blocks), buttons + rows([*extra, *more]), chart, question_id=question.id)
+    page = None if question.training else f"/q/{question.reference.number}"
+    return Reply(
+        tuple(blocks), buttons + rows([*extra, *more]), chart, question_id=question.id, page=page
+    )
 
 
 def answered(viewer: Viewer, done: Recorded, more: Iterable[Button]) -> Reply:
@@ -129,7 +133,7 @@ def answered(viewer: Viewer, done: Recorded, more: Iterable[Button]) -> Reply:
     values, space = show_values(answer.values, question, viewer.speaker), done.position.space
     earlier = show_values(done.replaced.values, question, viewer.speaker) if done.replaced else None
     blocks = body(
-        *_facts(viewer, question, viewer.speaker),
+        *facts(viewer, question, viewer.speaker),
         None if space.kind is SpaceKind.DIRECT else f"Asked in {space.name}.",
         line("Recorded ", Bold(values), f" on {question.reference}."),
         answer.rationale and f"Because {answer.rationale}",
@@ -187,7 +191,7 @@ def answer_buttons(question: Question) -> Rows:
     return picks if question.reference.bank else (*picks, form)
 
 
-def _facts(work: UnitOfWork, question: Question, speaker: Speaker) -> Iterator[Block]:
+def facts(work: UnitOfWork, question: Question, speaker: Speaker) -> Iterator[Block]:
     yield title(question)
     yield from _options(question)
     if question.details:

@@ -200,7 +200,7 @@ def reversal(
         question.text,
         why and f"Because {why}",
         what and f"This no longer stands: {what}.",
-        *(() if overtaken else notes or [f"It is {state(work, question)}."]),
+        *(() if overtaken else notes or [line(f"It is {state(work, question)}.")]),
         buttons=[Button("Details", f"/show {name}")],
     )
 

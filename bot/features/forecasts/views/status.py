@@ -1,8 +1,6 @@
 """What a team believes: as a list with a chart of the movers, and as JSON."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from datetime import UTC, datetime
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from bot.chat import lists
 from bot.chat.parts import body, rows, say, title
@@ -11,10 +9,8 @@ from bot.features.forecasts import arrays
 from bot.features.forecasts.queries.status import Standing
 from bot.features.forecasts.views import crowd
 from bot.messages import Bold, Button, Chart, Line, Reply, line
-from domain.answers import Points, Probabilities, Values
-from domain.calendar import day_and_time
+from domain.answers import Probabilities, Values
 from domain.characters import shorten
-from domain.display.numbers import significant
 from domain.display.speaker import Speaker
 from domain.display.values import show_outcomes, show_summary
 from domain.hiding import Sight
@@ -103,25 +99,6 @@ def revealed(questions: Sequence[Question]) -> Reply:
     )
 
 
-def as_json(standing: Standing, at: datetime) -> dict[str, Any]:
-    question = standing.question
-    return {
-        "number": question.reference.number,
-        "text": question.text,
-        "kind": question.kind.value,
-        "options": [] if question.kind is Kind.YESNO else list(question.options),
-        "unit": question.unit,
-        "tags": list(question.tags),
-        "status": _state(question, at),
-        "closes": question.closes_at and f"{question.closes_at.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}",
-        "forecasters": standing.forecasters,
-        "outcome": _outcome(question),
-        "mine": _forecast(question, standing.mine),
-        "crowd": _forecast(question, standing.crowd),
-        "crowd_week_ago": None if standing.since else _forecast(question, standing.before),
-    }
-
-
 def _reason(each: Standing) -> list[Line]:
     return (
         [line(f"{each.reason[0]}: “{shorten(each.reason[1], REASON_SHOWN)}”")]
@@ -130,7 +107,11 @@ def _reason(each: Standing) -> list[Line]:
     )
 
 
-def belief(speaker: Speaker, each: Standing) -> list[str | Bold]:
+def belief(
+    speaker: Speaker,
+    each: Standing,
+    show: Callable[[Values, Question, Speaker], str] = show_summary,
+) -> list[str | Bold]:
     question = each.question
     if not each.forecasters:
         return ["Nobody has answered"]
@@ -138,13 +119,13 @@ def belief(speaker: Speaker, each: Standing) -> list[str | Bold]:
         return [f"Hidden until {crowd.until(question)}"]
     if each.crowd is None:
         return [_HIDDEN.get(each.sight, "No figure")]
-    figure = Bold(show_summary(each.crowd, question, speaker))
+    figure = Bold(show(each.crowd, question, speaker))
     if each.before is None:
         return [figure]
     then = f"{each.since.day} {each.since:%b}" if each.since else None
     if each.move < _LEAST_MOVE:
         return [figure, f", steady since {then}" if then else ", steady this week"]
-    old = show_summary(each.before, question, speaker)
+    old = show(each.before, question, speaker)
     ago = f"on {then}" if then else "a week ago"
     return [figure, f", {_direction(each)} {old} {ago}"]
 
@@ -176,38 +157,3 @@ def _facts(speaker: Speaker, each: Standing) -> Iterator[str]:
         yield f"you: {show_summary(each.mine, question, speaker)}"
     if question.resolved:
         yield f"outcome: {show_outcomes(question.outcomes, question)}"
-
-
-def _state(question: Question, at: datetime) -> str:
-    if question.voided or question.resolved:
-        return "void" if question.voided else "resolved"
-    return "open" if question.is_open(at) else "closed"
-
-
-def _forecast(question: Question, values: Values | None) -> dict[str, Any] | None:
-    if values is None:
-        return None
-    if isinstance(values, Points):
-        pairs = zip(values.levels, values.values, strict=True)
-        return {
-            "percentiles": {f"{float(100 * at):g}": _value(question, each) for at, each in pairs}
-        }
-    each = [None if p is None else round(float(p), 6) for p in values.each]
-    return {"probability": each[0]} if question.kind is Kind.YESNO else {"probabilities": each}
-
-
-def _value(question: Question, value: float) -> float | str:
-    return str(day_and_time(value)[0]) if question.kind is Kind.DATE else significant(value, 9)
-
-
-def _outcome(question: Question) -> object:
-    if not question.resolved:
-        return None
-    first = question.outcomes[0]
-    if first.value is not None:
-        value = _value(question, first.value)
-        return {first.bound.value: value} if first.bound else value
-    if question.kind is Kind.MULTI:
-        return [occurred for _, occurred in sorted(question.settled.items())]
-    winner = next(each.option or 0 for each in question.outcomes if each.occurred)
-    return winner == 0 if question.kind is Kind.YESNO else question.options[winner]

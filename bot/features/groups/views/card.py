@@ -54,7 +54,12 @@ def together(work: UnitOfWork, found: Members) -> Reply:
             Button(f"Resolve {each.reference}", f"/resolve {each.reference}") for each in due[:4]
         ]
     return Reply(
-        blocks, rows(buttons), audience=Audience.EVERYONE, question_id=first.id, is_card=True
+        blocks,
+        rows(buttons),
+        audience=Audience.EVERYONE,
+        question_id=first.id,
+        is_card=True,
+        page=f"/q/{first.reference.number}",
     )
 
 

@@ -1,5 +1,6 @@
 """Ranking a space's forecasters."""
 
+from dataclasses import replace
 from functools import partial
 
 from bot.chat.command import Menu, Topic, command
@@ -54,7 +55,7 @@ def leaderboard(ctx: ChatContext, arguments: str) -> Reply:
         return board.as_json(ctx, standings, names)
     written = f"{'blind' * blind} {write_filters(filters, ctx.speaker)}".strip()
     page = query.extra.get("page")
-    return board.table(
+    reply = board.table(
         ctx,
         standings,
         names,
@@ -65,4 +66,7 @@ def leaderboard(ctx: ChatContext, arguments: str) -> Reply:
         post=post,
         crowd=found.crowd,
         blind=blind,
+    )
+    return replace(
+        reply, page=f"/s/{found.spaces[0].id}/leaderboard" if len(found.spaces) == 1 else None
     )

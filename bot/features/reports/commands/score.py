@@ -1,5 +1,7 @@
 """Seeing how well calibrated one is."""
 
+from dataclasses import replace
+
 from bot.chat import lists
 from bot.chat.command import Menu, Topic, command
 from bot.chat.context import ChatContext
@@ -75,7 +77,8 @@ def score(ctx: ChatContext, arguments: str) -> Reply:
     name = chosen.name
     if by is None:
         record = build_report(answers, ordinal=True, group=team)
-        return view.report(record, name, filters, full="full" in query.flags, who=who)
+        reply = view.report(record, name, filters, full="full" in query.flags, who=who)
+        return replace(reply, page="/me" if who is Who.ME else None)
 
     groups = grouping.split(ctx, chosen, by)
     page = lists.page_number(query.extra.get("page"), len(groups), again, view.PAGE)

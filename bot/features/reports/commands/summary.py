@@ -1,5 +1,7 @@
 """A team's record, to forward."""
 
+from dataclasses import replace
+
 from bot.chat.command import Topic, command
 from bot.chat.context import ChatContext
 from bot.features.reports.queries import summaries
@@ -30,4 +32,5 @@ def summary(ctx: ChatContext, arguments: str) -> Reply:
     if post and (ctx.looked_elsewhere or not ctx.here.is_channel):
         raise DomainError("A summary is posted from its own channel.", example="/summary post")
     typed = write_filters(query.filters, ctx.speaker)
-    return view.reply(ctx, found, typed, query.extra.get("page"), post=post)
+    reply = view.reply(ctx, found, typed, query.extra.get("page"), post=post)
+    return replace(reply, page=f"/s/{found.space.id}/summary")

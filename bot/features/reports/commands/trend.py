@@ -1,5 +1,6 @@
 """Seeing whether one is getting better."""
 
+from dataclasses import replace
 from functools import partial
 
 from bot.chat.command import Topic, command
@@ -41,4 +42,5 @@ def trend(ctx: ChatContext, arguments: str) -> Reply:
     ends = {0, -1, found[0].start, *(each.end for each in found)}
     days = {place: record.time(place).astimezone(ctx.zone).date() for place in ends}
     word = view.over_time if query.flags else partial(view.in_short, tallies.halves(record.answers))
-    return word(found, days, name=chosen.name, who=who, filters=written)
+    reply = word(found, days, name=chosen.name, who=who, filters=written)
+    return replace(reply, page="/me" if who is Who.ME else None)

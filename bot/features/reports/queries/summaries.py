@@ -94,11 +94,11 @@ class Summary:
         return sorted(found, key=lambda each: each.surprise or 0)
 
 
-def of(actor: Actor, filters: Filters) -> Summary:
-    """It holds nothing that the space's other members may not see."""
+def of(actor: Actor, filters: Filters, *, fewest: int = 1) -> Summary:
+    """It holds nothing that other members may not see, and no crowd of under `fewest`."""
     space = selection.shared_space(actor, filters)
     ids = actor.tx.search.resolved([space.id], filters, actor.now)[::-1]
-    found = (_result(actor, each) for each in actor.tx.questions.many(ids) if each.resolved)
+    found = (_result(actor, each, fewest) for each in actor.tx.questions.many(ids) if each.resolved)
     results = list(islice(filter(None, found), filters.last))
     scored = [
         {it.person_id: it for it in scores.of(actor, each.question) if it.rank} for each in results
@@ -114,8 +114,8 @@ def of(actor: Actor, filters: Filters) -> Summary:
     )
 
 
-def _result(work: UnitOfWork, question: Question) -> Result | None:
-    days = crowds.by_day(work, question)
+def _result(work: UnitOfWork, question: Question, fewest: int) -> Result | None:
+    days = [each for each in crowds.by_day(work, question) if fewest < 2 or each.people >= fewest]
     figures = [it for each in days if (it := arrays.as_values(question, each.figures))]
     if not figures:
         return None

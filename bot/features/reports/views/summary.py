@@ -20,6 +20,7 @@ from scoring.wording import counted
 
 MOST_SURPRISES = 5
 FEW = 10  # below this many results, luck can explain any lean
+BEST = "Who forecasts best"
 EACH = "Each question, newest first"
 KEY = "The team's figure on its first day, held over time, and last. For a range, its middle."
 
@@ -36,22 +37,20 @@ def reply(viewer: Viewer, found: Summary, typed: str, page: str | None, *, post:
         )
     again = f"/summary {typed}".strip()
     number = lists.page_number(page, len(results), again)
-    sections = _sections(found)
+    parts = sections(found)
     blocks: list[Block] = [line(Bold(name), f": {about}.")]
-    for heading, sentences in [*(sections if page is None else ()), (EACH, [KEY])]:
+    for heading, sentences in [*(parts if page is None else ()), (EACH, [KEY])]:
         blocks += [line(), line(Bold(heading)), *map(line, sentences)]
     for each in results[(number - 1) * lists.PAGE : number * lists.PAGE]:
-        first, held, last, outcome = _cells(each)
+        first, held, last, outcome = cells(each)
         blocks.append(title(each.question, lists.TEXT_SHOWN))
         blocks.append(line(f"First {first} · over time {held} · last {last} → ", Bold(outcome)))
     table = [
         ("Question", "First", "Over time", "Last", "Outcome"),
-        *((f"{each.question.reference} {each.question.text}", *_cells(each)) for each in results),
+        *((f"{each.question.reference} {each.question.text}", *cells(each)) for each in results),
     ]
     today = show_day(viewer.now.astimezone(viewer.zone).date())
-    data = chart_data.summary_page(
-        name, f"{about}, as of {today}", [*sections, (EACH, [KEY])], table
-    )
+    data = chart_data.summary_page(name, f"{about}, as of {today}", [*parts, (EACH, [KEY])], table)
     buttons = lists.pager(again, number, len(results))
     if not post and not viewer.in_group and viewer.here.id == found.space.id:
         buttons.append(Button("Post it", f"{again} post"))
@@ -63,7 +62,7 @@ def reply(viewer: Viewer, found: Summary, typed: str, page: str | None, *, post:
     )
 
 
-def _sections(found: Summary) -> list[tuple[str, list[str]]]:
+def sections(found: Summary) -> list[tuple[str, list[str]]]:
     surprises = [_surprise(each) for each in found.surprises[:MOST_SURPRISES]]
     if found.leader and found.clearly:
         best = f"{found.leader} has forecast best, by more than luck would explain."
@@ -74,7 +73,7 @@ def _sections(found: Summary) -> list[tuple[str, list[str]]]:
     return [
         ("Biggest surprises", surprises or ["None: nothing happened that we thought unlikely."]),
         ("How we lean", list(_lean(found.lean))),
-        ("Who forecasts best", [best]),
+        (BEST, [best]),
     ]
 
 
@@ -109,7 +108,7 @@ def _lean(lean: Lean) -> Iterator[str]:
         yield "That is too few results to be sure of a lean."
 
 
-def _cells(each: Result) -> tuple[str, ...]:
+def cells(each: Result) -> tuple[str, ...]:
     question = each.question
     figures = (_brief(it, question) for it in (each.first, each.held, each.last))
     return *figures, show_outcomes(question.outcomes, question)

@@ -16,7 +16,7 @@ from scoring.wording import counted, figure, percent
 
 # DB, slope and intercept swing too widely to be worth a sentence, and pinball follows the units.
 _JUDGED = ("brier", "cb", "auroc", "coverage_80")
-_PLAIN = {"In 80% range": "Ranges that hit", "Brier score": "Percentage error"}
+PLAIN = {"In 80% range": "Ranges that hit", "Brier score": "Percentage error"}
 _MOVES = {
     True: "Getting better, by more than luck would explain.",
     False: "Getting worse, by more than luck would explain.",
@@ -35,7 +35,7 @@ def over_time(
     start, end = show_day(days[first.start]), show_day(days[last.end])
     heading = whose(name, who, "trend")
     heading += f": {about}, " + (f"on {end}" if start == end else f"{start} to {end}")
-    chart = chart_data.trend(_labelled(periods, days), f"Trend: {name}", about)
+    chart = chart_data.trend(labelled(periods, days), f"Trend: {name}", about)
     table = tuple(
         (label, _shown(key, first), _shown(key, last))
         for key, (label, _) in METRICS.items()
@@ -104,9 +104,9 @@ def in_short(
         else "One is better, and one worse."
     )
     about = "The dashed line is where to be"
-    chart = chart_data.trend(_labelled(periods, days), f"Trend: {name}", about)
+    chart = chart_data.trend(labelled(periods, days), f"Trend: {name}", about)
     chart["metrics"] = [
-        each | {"name": _PLAIN[each["name"]]} for each in chart["metrics"] if each["name"] in _PLAIN
+        each | {"name": PLAIN[each["name"]]} for each in chart["metrics"] if each["name"] in PLAIN
     ]
     picture = (
         Chart("trend", chart, "trend.png", finding)
@@ -121,7 +121,7 @@ def _of(tally: Tally) -> str:
     return f"{tally.came_true:,} of {tally.count:,} (about {round(tally.expected):,} is right)"
 
 
-def _labelled(periods: Sequence[Period], days: Mapping[int, date]) -> list[tuple[str, Period]]:
+def labelled(periods: Sequence[Period], days: Mapping[int, date]) -> list[tuple[str, Period]]:
     places = [periods[0].start, *(each.end for each in periods[1:])]
     return [(_short(days[place], days), each) for place, each in zip(places, periods, strict=True)]
 

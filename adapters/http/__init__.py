@@ -1,0 +1,1 @@
+"""The one HTTP server: health, the platforms' webhooks, the API, the pages and MCP."""

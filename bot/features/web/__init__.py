@@ -1,0 +1,1 @@
+"""The web view and the API: signing in, and what each page and route holds."""
