@@ -8,8 +8,8 @@ from uuid import uuid4
 from bot.app import Application
 from bot.core.context import Actor
 from bot.core.transactions import Mode
-from bot.features.web import gate, internal
-from bot.features.web.gate import Done
+from bot.features.web import internal
+from bot.features.web.done import Done
 from bot.pipeline import rate_limit
 from bot.pipeline.admission import Admission
 from domain.credentials import Credential, CredentialKind
@@ -40,7 +40,7 @@ class Web:
         self, held: Credential, query: Callable[[Actor], T], *, heavy: bool = False
     ) -> T:
         return await self._app.query(
-            held.identity_id, partial(gate.narrowed, held, query), heavy=heavy
+            held.identity_id, partial(internal.narrowed, held, query), heavy=heavy
         )
 
     async def write(self, held: Credential, action: Callable[[Actor], T]) -> T:
@@ -49,7 +49,7 @@ class Web:
 
         def counted(actor: Actor) -> T:
             rate_limit.count(actor)
-            return gate.narrowed(held, action, actor)
+            return internal.narrowed(held, action, actor)
 
         try:
             result = await self._app.execute(held.identity_id, uuid4().hex, counted)
@@ -68,7 +68,7 @@ class Web:
     ) -> T:
         """Write once for each key. A repeat is answered from things as they then stand."""
         return await self.write(
-            held, lambda actor: reply(actor, gate.once(actor, key, fingerprint, action))
+            held, lambda actor: reply(actor, internal.once(actor, key, fingerprint, action))
         )
 
     async def sign_in(self, code: str) -> str:

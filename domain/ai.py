@@ -1,5 +1,6 @@
 """What the AI is asked to do, what it reads, and what it makes of that."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -54,6 +55,29 @@ class Opinion:
     answer_id: int | None = None
     raw: Values | None = None  # before any correction
     id: int = 0
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A sweep's chance for each outcome, with "still open" last. A multi option has yes and no."""
+
+    option: int | None
+    chances: Sequence[float]
+    kept: Sequence[int]  # what it could not rule out or, until it is calibrated, what it found
+    gated: bool
+    question_id: int = 0
+    model: str = ""
+    decided: int | None = None  # what a moderator said it was
+    open_until: datetime | None = None  # a later outcome says nothing of how things stood then
+    id: int = 0
+
+    @property
+    def still_open(self) -> int:
+        return len(self.chances) - 1
+
+    @property
+    def asks_for_help(self) -> bool:
+        return len(self.kept) != 1
 
 
 @dataclass(frozen=True)

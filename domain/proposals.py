@@ -48,6 +48,7 @@ class Content:
     quotes: tuple[Quote, ...] = ()
     p_true: int | None = None
     asker_id: int | None = None
+    uncalibrated: bool = False
 
 
 @dataclass(frozen=True)

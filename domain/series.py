@@ -19,6 +19,7 @@ class SeriesTerms:
     lasts: timedelta | None = None  # until it closes, if that is before its period ends
     running: bool = True
     last: date | None = None  # the start of the last period that was asked
+    history: tuple[float, ...] = ()  # the values before its first question
     counted_after: int = 0  # a question's id: those up to it do not count towards a pause
 
 
@@ -59,6 +60,15 @@ def period_on(every: str, day: date) -> Period:
     return Period(
         start, following, names.get(every, f"week of {start.day} {start:%b %Y}"), following
     )
+
+
+def place_of(every: str, period: Period) -> int:
+    """Number periods so that each is one more than the last."""
+    start = period.start
+    if every in ("month", "quarter"):
+        return (12 * start.year + start.month - 1) // (3 if every == "quarter" else 1)
+    weeks = (start.toordinal() - 1) // 7
+    return {"day": start.toordinal(), "weekday": 5 * weeks + start.weekday()}.get(every, weeks)
 
 
 def split_period(text: str) -> tuple[str, str | None]:

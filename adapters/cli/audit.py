@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 from typer import Option
 
+from domain.errors import DomainError
+
 
 def audit(
     size: Annotated[
@@ -21,10 +23,23 @@ def audit(
         Path | None, Option(metavar="OUT.png", readable=False, help="Save the chart.")
     ] = None,
     at_once: Annotated[int, Option(min=1, max=16, help="Calls at a time.")] = 2,
+    bank: Annotated[
+        int | None,
+        Option(
+            metavar="N",
+            min=1,
+            help="Instead, compare three ways of answering N of the bank's questions.",
+        ),
+    ] = None,
 ) -> None:
     """Run the bias drills on the configured model. An interrupted audit resumes."""
-    from adapters.cli import audit_run
+    from adapters.cli import audit_bank, audit_run
     from adapters.cli.settings import load
 
+    if bank is not None:
+        if last or chart:
+            raise DomainError("--bank keeps no result and draws no chart.")
+        audit_bank.run(load(), bank, yes=yes, as_json=as_json)
+        return
     order = audit_run.Order(size, yes, again, last, as_json, chart, at_once)
     audit_run.run(load(), order)

@@ -87,7 +87,7 @@ def _get_result(settings: Settings, transactions: Transactions, order: Order) ->
         return known
     teammate = ai.connect(settings)
     assert teammate is not None
-    _confirm(" ".join(view.price(settings.ai_model, cost)), yes=order.yes)
+    confirm(" ".join(view.price(settings.ai_model, cost)), yes=order.yes)
     audit = asyncio.run(
         _AuditRun(transactions, AuditWorker(transactions, teammate)).run(size, order.at_once)
     )
@@ -97,7 +97,7 @@ def _get_result(settings: Settings, transactions: Transactions, order: Order) ->
     return audit
 
 
-def _confirm(cost: str, *, yes: bool) -> None:
+def confirm(cost: str, *, yes: bool) -> None:
     if yes:
         _say(cost)
         return

@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from adapters.cli.audit import audit
+from adapters.cli.backtest import backtest
 from adapters.cli.backup import backup, restore
 from adapters.cli.score import score
 from bot.ports.errors import SetupError
@@ -94,6 +95,7 @@ def doctor(
 
 
 app.command()(score)
+app.command()(backtest)
 app.command()(audit)
 app.command()(backup)
 app.command()(restore)

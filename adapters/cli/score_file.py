@@ -3,11 +3,12 @@
 import io
 import shlex
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
+from typing import Any, BinaryIO
 
 from bot.features.files.formats.headers import NAMES
 from bot.features.files.formats.hints import (
@@ -58,11 +59,17 @@ def columns_told(flags: list[str]) -> tuple[tuple[str, str], ...]:
 
 
 def read(path: Path, hints: Hints, forecaster: str | None = None) -> ForecastFile:
+    with opened(path) as file, _progress_bar() as progress:
+        return read_forecasts(file, hints, progress, forecaster and tidy(forecaster))
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[BinaryIO]:
+    """What the file leaves open is refused with the flag that settles it."""
     try:
-        with path.open("rb") as file, _progress_bar() as progress:
-            # The reader goes back to the start, which a pipe does not allow.
-            whole = file if file.seekable() else io.BytesIO(file.read())
-            return read_forecasts(whole, hints, progress, forecaster and tidy(forecaster))
+        with path.open("rb") as file:
+            # A reader goes back to the start, which a pipe does not allow.
+            yield file if file.seekable() else io.BytesIO(file.read())
     except OSError as error:
         raise DomainError(f"Cannot read {_named(path)}: {_cause(error, path)}.") from None
     except UndecidedError as error:
@@ -140,10 +147,14 @@ def with_crowd(scored: Scored, file: ForecastFile) -> Scored:
 
 
 def save_chart(report: Report, title: str, path: Path, *, source: Path) -> None:
-    from scoring.charts import caption, draw
-
     if not report.answers:
         raise DomainError("There is no chart to draw, as no answer has an outcome yet.")
+    save_png("calibration", chart_data.calibration(report, title), path, source=source)
+
+
+def save_png(kind: str, data: Mapping[str, Any], path: Path, *, source: Path) -> None:
+    from scoring.charts import caption, draw
+
     try:
         if path.exists() and path.samefile(source):
             raise DomainError("The chart would overwrite the forecasts. Try --chart chart.png.")
@@ -151,8 +162,7 @@ def save_chart(report: Report, title: str, path: Path, *, source: Path) -> None:
             raise DomainError(
                 f"The chart is a PNG. Try --chart {_named(path.with_suffix('.png'))}."
             )
-        data = chart_data.calibration(report, title)
-        path.write_bytes(draw("calibration", data))
+        path.write_bytes(draw(kind, data))
     except OSError as error:
         raise DomainError(f"Cannot write {_named(path)}: {_cause(error, path)}.") from None
     if named := caption(data):

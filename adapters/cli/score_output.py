@@ -4,7 +4,8 @@ import json
 import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,9 @@ from rich.text import Text
 from adapters.cli.score_file import Scored
 from bot.features.files.formats.records import ForecastFile
 from bot.features.files.formats.scores import scored, scored_answers
+from domain.answers import Probabilities
+from domain.imported import FileQuestion
+from domain.questions import Kind
 from scoring import glossary, wording
 from scoring.answers import RangeAnswer, latest_answers
 from scoring.correcting import backtest, walk_forward
@@ -61,12 +65,12 @@ def print_tables(
         console.print(wording.advice(report), end="\n\n")
         metrics = [*wording.metric_rows(report), *wording.detail_rows(report)]
         tables = [
-            _table(wording.TABLE_HEADER, wording.table_rows(report)),
-            _table(("Metric", "Value"), metrics, words=0),
+            table(wording.TABLE_HEADER, wording.table_rows(report)),
+            table(("Metric", "Value"), metrics, words=0),
         ]
         console.print(Columns(tables, padding=(1, 6)))
         console.print()
-        console.print(_table(glossary.VARIANT_HEADER, glossary.variant_rows(report), words=0))
+        console.print(table(glossary.VARIANT_HEADER, glossary.variant_rows(report), words=0))
     else:
         console.print("Fill in the outcome column for the questions that have resolved.")
     for board, score in ((scored.daily, "Brier"), (scored.daily_ranges, "Range score")):
@@ -88,10 +92,15 @@ def print_tables(
 
 
 def run(file: ForecastFile, forecaster: str | None, *, latest: bool) -> Backtests:
-    answers = [a for a in scored_answers(file.questions) if forecaster in (None, a.forecaster)]
+    choices = [each for each in file.questions if each.resolved and not each.kind.continuous]
+    shared = len({frozenset(map(str.casefold, each.options)) for each in choices}) == 1
+    questions = (
+        [_in_order_of(choices[0], each) for each in file.questions] if shared else file.questions
+    )
+    answers = [a for a in scored_answers(questions) if forecaster in (None, a.forecaster)]
     answers = latest_answers(answers) if latest else answers
     halves = {
-        "probabilities": backtest.of_probabilities(answers),
+        "probabilities": backtest.of_probabilities(answers, shared=shared),
         "ranges": backtest.of_ranges(answers),
     }
     return Backtests(halves, walk_forward.of(_dated_ranges(file, forecaster)))
@@ -109,6 +118,23 @@ def to_json(tests: Backtests) -> dict[str, Any]:
     }
 
 
+def _in_order_of(first: FileQuestion, question: FileQuestion) -> FileQuestion:
+    """A file may list home, draw and away in any order."""
+    if not question.resolved or question.kind is not Kind.CHOICE:
+        return question
+    names = [each.casefold() for each in question.options]
+    pick = itemgetter(*(names.index(each.casefold()) for each in first.options))
+    answers = (
+        replace(each, values=Probabilities(pick(each.values.each)))
+        if isinstance(each.values, Probabilities)
+        else each
+        for each in question.answers
+    )
+    return replace(
+        question, options=first.options, settled=pick(question.settled), answers=tuple(answers)
+    )
+
+
 def _print_board(console: Console, board: list[Standing[str]], score: str) -> None:
     rows = [
         (
@@ -124,7 +150,7 @@ def _print_board(console: Console, board: list[Standing[str]], score: str) -> No
     console.print()
     console.print(Text(f"{score} day by day (a relative score below 0 beats the crowd)", "bold"))
     header = ("Rank", "Forecaster", "Questions", score, "Relative", "Days in")
-    console.print(_table(header, rows, words=1))
+    console.print(table(header, rows, words=1))
     if len(board) > _BOARD_ROWS:
         console.print(f"and {len(board) - _BOARD_ROWS:,} more; --json lists everyone.")
 
@@ -145,7 +171,7 @@ def _print_crowd(console: Console, scores: dict[str, float | None]) -> None:
     if rows:
         console.print()
         console.print(Text("The crowd, day by day (a lower score is better)", "bold"))
-        console.print(_table(("", "Crowd's figure", "Plain average"), rows, words=0))
+        console.print(table(("", "Crowd's figure", "Plain average"), rows, words=0))
 
 
 def _print_backtests(console: Console, tests: Backtests) -> None:
@@ -161,7 +187,7 @@ def _print_backtests(console: Console, tests: Backtests) -> None:
         counts = f"fitted on {test.fitted_on:,} answers, scored on the next {test.tested_on:,}"
         console.print(Text(f"Adjusting {sort}: {counts}", "bold"))
         loss = "Log score" if test.loss == "log_score" else "Pinball / width"
-        console.print(_table(("Method", loss, "Change", ""), _method_rows(test), words=0))
+        console.print(table(("Method", loss, "Change", ""), _method_rows(test), words=0))
         if test.coverage_80_before is not None and test.coverage_80_after is not None:
             before, after = map(wording.percent, (test.coverage_80_before, test.coverage_80_after))
             console.print(f"80% ranges held {before} as stated, and {after} after {test.method}.")
@@ -181,7 +207,7 @@ def _print_walk_forward(console: Console, walk: WalkForward) -> None:
             ("widened", walk.coverage_after, walk.log_pinball_after),
         )
     ]
-    console.print(_table(("Ranges", "Held the truth", "Pinball of logs"), rows, words=0))
+    console.print(table(("Ranges", "Held the truth", "Pinball of logs"), rows, words=0))
 
 
 def _method_rows(test: Backtest) -> list[tuple[str, str, str, str]]:
@@ -198,14 +224,14 @@ def _method_rows(test: Backtest) -> list[tuple[str, str, str, str]]:
     ]
 
 
-def _table(header: Sequence[str], rows: Iterable[Sequence[str]], words: int | None = None) -> Table:
+def table(header: Sequence[str], rows: Iterable[Sequence[str]], words: int | None = None) -> Table:
     """Make a table of figures, but for the column numbered `words`."""
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    made = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for place, name in enumerate(header):
-        table.add_column(name, justify="left" if place == words else "right", overflow="fold")
+        made.add_column(name, justify="left" if place == words else "right", overflow="fold")
     for row in rows:
-        table.add_row(*map(_literal, row))
-    return table
+        made.add_row(*map(_literal, row))
+    return made
 
 
 def _literal(text: str, style: str = "") -> Text:

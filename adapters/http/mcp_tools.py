@@ -16,7 +16,7 @@ from adapters.http import problems
 from adapters.http.api.models import Chance, Figure, KindName, Number, Words
 from bot.core.context import Actor
 from bot.features.web import changes, reads
-from bot.features.web.gate import Done
+from bot.features.web.done import Done
 from bot.features.web.reads import Json
 from bot.web import Web
 from domain.credentials import Credential

@@ -8,7 +8,9 @@ from typing import Any
 import pydantic_ai
 from pydantic_ai import Agent, NativeOutput, models
 from pydantic_ai.capabilities import WebSearch
+from pydantic_ai.direct import model_request
 from pydantic_ai.exceptions import ModelHTTPError
+from pydantic_ai.messages import ModelRequest
 from pydantic_ai.models.openai import OpenAIResponsesModel
 from pydantic_ai.native_tools import WebSearchTool
 from pydantic_ai.usage import RunUsage, UsageLimits
@@ -16,7 +18,7 @@ from pydantic_ai.usage import RunUsage, UsageLimits
 from adapters.llm.dialect import Dialect
 from adapters.llm.faults import explain
 from adapters.llm.providers import Address, open_model
-from bot.ports.ai import Request, Response, Shape
+from bot.ports.ai import FirstToken, Request, Response, Shape
 from bot.ports.errors import SetupError
 
 log = logging.getLogger(__name__)
@@ -90,6 +92,10 @@ class LanguageModel:
     async def _run(self, request: Request[Shape], dialect: Dialect, usage: RunUsage) -> Shape:
         # On a thread, because a new client reads the system's certificates.
         model = await asyncio.to_thread(open_model, self._address, newer_limit=dialect.newer_limit)
+        if request.shape is FirstToken:
+            return request.shape(
+                log_probabilities=await self._first_token(model, request, dialect, usage)
+            )
         searching = self._search and request.may_search
         # Small local models fail at tool calls. Some hosted ones have nothing else.
         native = model.profile.get("supports_json_schema_output")
@@ -114,6 +120,36 @@ class LanguageModel:
                 usage_limits=UsageLimits(request_limit=1),
             )
         return result.output
+
+    async def _first_token(
+        self, model: models.Model, request: Request[Shape], dialect: Dialect, usage: RunUsage
+    ) -> dict[str, float]:
+        settings: Any = replace(dialect, room=0).settings(
+            request, model.profile, server=bool(self._address.url)
+        )
+        settings |= {
+            "timeout": self._seconds,
+            "max_retries": 0,
+            "openai_logprobs": True,
+            "openai_top_logprobs": 20,
+        }
+        sent = ModelRequest.user_text_prompt(request.prompt, instructions=request.instructions)
+        async with model:
+            response = await model_request(model, [sent], model_settings=settings)
+        usage.incr(response.usage)
+        # Chat completions have them on the response, and the Responses API on its text.
+        details = [
+            response.provider_details,
+            *(getattr(each, "provider_details", None) for each in response.parts),
+        ]
+        tokens: list[Any] = next(
+            (each["logprobs"] for each in details if each and each.get("logprobs")), []
+        )
+        return {
+            each["token"]: each["logprob"]
+            for first in tokens[:1]
+            for each in first.get("top_logprobs") or ()
+        }
 
 
 def _one_search(model: models.Model) -> WebSearch[None]:

@@ -7,6 +7,7 @@ from itertools import dropwhile
 from bot.core.context import UnitOfWork
 from bot.core.jobs import PRUNED, job, successor
 from bot.features.ai.internal import budget
+from bot.features.facts import jobs as facts
 from bot.features.forecasts.internal.outcomes import RESOLVED
 from bot.store.database import Transaction
 from bot.store.repositories.jobs import Job
@@ -80,6 +81,7 @@ def prune(work: UnitOfWork, due: Job) -> None:
             work.tx.jobs.add(PRUNE, 0, f"after-{due.id}", work.now + REST, step=step, after=after)
             return
     plan(work.tx, work.now + DAY)
+    facts.plan(work)  # here, since this is the one job that every installation has
 
 
 @successor(PRUNE)

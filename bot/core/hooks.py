@@ -5,6 +5,7 @@ from typing import Generic, ParamSpec, TypeVar
 
 from bot.core.context import Actor, UnitOfWork
 from domain.people import Person
+from domain.proposals import Proposal
 from domain.questions import Question
 from domain.resolutions import Ruling
 from domain.spaces import Space
@@ -34,6 +35,7 @@ before_edit = Hook[[Actor, Question, Question | None], None]()  # as it is to be
 before_outcome = Hook[[Actor, Question, Ruling], bool]()
 before_reversal = Hook[[Actor, Question], bool]()
 outcome_changed = Hook[[UnitOfWork, Question, str], None]()  # resolved, reversed or voided
+proposal_rejected = Hook[[Actor, Proposal, str | None], None]()
 crowd_moved = Hook[[UnitOfWork, Question], None]()
 settings_changed = Hook[[UnitOfWork, Space], None]()
 before_answer = Hook[[Actor, Question], None]()

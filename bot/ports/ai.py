@@ -43,6 +43,12 @@ class Response(Generic[Shape]):
     tokens: int | None  # sent and received; None if the server did not say
 
 
+class FirstToken(BaseModel):
+    """As a request's shape, it asks for the likeliest first tokens in place of an answer."""
+
+    log_probabilities: dict[str, float]  # empty if the server gives none
+
+
 class ModelError(Exception):
     """A call gave nothing usable. Its message is a clause for the user, in our own words."""
 

@@ -34,16 +34,19 @@ class Backtest:
         return {**asdict(self), "loss_after": self.loss_after}
 
 
-def of_probabilities(answers: Sequence[Answer]) -> Backtest | None:
-    """Take answers oldest first. None unless the earlier half has ten."""
+def of_probabilities(answers: Sequence[Answer], *, shared: bool = True) -> Backtest | None:
+    """Take answers oldest first. None unless the earlier half has ten.
+
+    `shared` says that choices of one length have the same options, in the same order.
+    """
     earlier, later = choosing.halves(choosing.probability_answers(answers))
     chosen = choosing.correct_probabilities(earlier, window=len(earlier))
     if chosen is None or not later:
         return None
     past, test = ProbabilityRecord.of(earlier), ProbabilityRecord.of(later)
     methods: list[Method] = [*choosing.PROBABILITY_METHODS]
-    if past.table.shape[1] == test.table.shape[1] and all(map(_all_alike, (past, test))):
-        methods += [Method.DIRICHLET_L2, Method.DIRICHLET_ODIR]
+    if shared and past.table.shape[1] == test.table.shape[1] and all(map(_all_alike, (past, test))):
+        methods += [Method.DIRICHLET_L2, Method.DIRICHLET_ODIR, Method.VECTOR, Method.MATRIX]
     losses = {each: _mean(test.losses(past.fit(each))) for each in methods}
     before = _mean(test.losses(None))
     return Backtest("log_score", len(earlier), len(later), chosen.method, before, losses)

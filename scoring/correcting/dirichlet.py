@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from scoring.arrays import Floats, Numbers, as_finite
 from scoring.correcting import rows
+from scoring.correcting.scaling import fit_linear
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,25 +58,8 @@ class Dirichlet:
 
     @classmethod
     def _fit(cls, probabilities: Numbers, outcomes: ArrayLike, pulls: Floats) -> Self:
-        """`pulls` is the penalty on each entry of W, with those on b as a last column."""
-        from scipy.optimize import minimize
-
         table, winners = rows.as_record(probabilities, outcomes)
-        features = np.column_stack([_logs(table), np.ones(len(table))])
-        identity = np.eye(*pulls.shape)
-        won = np.eye(len(pulls))[winners]
-
-        def loss(flat: Floats) -> tuple[float, Floats]:
-            matrix = flat.reshape(pulls.shape)
-            logs, moved = rows.log_softmax(features @ matrix.T), matrix - identity
-            slope = (np.exp(logs) - won).T @ features + 2 * pulls * moved
-            return float((pulls * moved**2).sum() - (logs * won).sum()), slope.ravel()
-
-        best = minimize(
-            loss, identity.ravel(), jac=True, method="L-BFGS-B", options={"ftol": 1e-13}
-        )
-        matrix = best.x.reshape(pulls.shape)
-        return cls(matrix[:, :-1], matrix[:, -1])
+        return cls(*fit_linear(_logs(table), winners, pulls))
 
 
 def _logs(table: Floats) -> Floats:

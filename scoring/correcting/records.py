@@ -21,12 +21,13 @@ from scoring.correcting.quantiles import (
     Width,
     centre_and_sigma,
 )
+from scoring.correcting.scaling import Scaling, logits_of
 from scoring.ranges import LEVELS, SIGMAS_FROM_P10_TO_P90, pinball_losses, three_points
 
 NEGLIGIBLE_LOG_ODDS = 0.1  # 2.5 points at 50%, and 1 point at 90%
 NEGLIGIBLE_WIDTHS = 0.025  # each end of a range that is 5% wider moves this far
 
-Curve: TypeAlias = Temperature | Platt | Beta | Isotonic | Dirichlet
+Curve: TypeAlias = Temperature | Platt | Beta | Isotonic | Dirichlet | Scaling
 Stretch: TypeAlias = Width | CdfCorrection | Crude
 
 
@@ -37,6 +38,8 @@ class Method(StrEnum):
     ISOTONIC = "isotonic"
     DIRICHLET_L2 = "dirichlet_l2"
     DIRICHLET_ODIR = "dirichlet_odir"
+    VECTOR = "vector"
+    MATRIX = "matrix"
     WIDTH = "width"
     VARIANCE = "variance"
     CDF = "cdf"
@@ -86,6 +89,9 @@ class ProbabilityRecord:
             return Dirichlet.fit_l2(self.table, self.winners)
         if method is Method.DIRICHLET_ODIR:
             return Dirichlet.fit_odir(self.table, self.winners)
+        if method in (Method.VECTOR, Method.MATRIX):
+            fit = Scaling.fit_vector if method is Method.VECTOR else Scaling.fit_matrix
+            return fit(logits_of(self.table), self.winners)
         # Counting the no side too would cancel the lean to yes that these curves can mend.
         used = ~np.isnan(self.table)
         used[self.yes_no, 1] = False

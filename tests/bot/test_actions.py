@@ -14,6 +14,7 @@ from bot.features.accounts.actions import configuring, linking
 from bot.features.ai import actions as ai
 from bot.features.ai import queries as ai_queries
 from bot.features.ai.model.audit_plan import Size
+from bot.features.baseline import actions as baseline
 from bot.features.course import actions as course
 from bot.features.daily import actions as daily
 from bot.features.drills import actions as drills
@@ -215,6 +216,13 @@ CASES = {
         refused={"not_found": (ANAS_OWN, 1)},
         after=(web.share_summary, TEAM, 7),
     ),
+    baseline.give_history: Case(
+        ANA,
+        (NUMBER, [1, 2, 3]),
+        MODERATORS,
+        [(NUMBER, [1, 2]), (NUMBER, [1, 2, nan]), (OPEN, [1, 2, 3])],
+    ),
+    ai.say_still_open: Case(ANA, (OPEN,), MODERATORS),
     asking.repost: Case(ANA, (UNPOSTED,), MODERATORS, refused={"conflict": (PRIVATE,)}),
     editing.edit: Case(
         ANA,

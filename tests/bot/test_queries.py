@@ -274,6 +274,7 @@ CASES = {
     files.new_questions: ((QUESTIONS, TEAM), len, {ANA: 1, BO: "not_found"}),
     ai.refusal: ((team,), bool, {RAJ: False, BO: True, EVE: "not_found"}),
     ai.serves_everyone: ((team,), same, {BO: False, EVE: "not_found"}),
+    ai.sweep_record: ((), lambda it: it.calibrated, {EVE: False}),
     ai.tokens_left: ((), same, {EVE: 2_000_000}),
     ai.may_be_quoted: ((TASK, stored(OPEN)), same, {RAJ: True, EVE: "not_found"}),
     ai.forecast: (

@@ -6,6 +6,7 @@ import sqlalchemy as sa
 
 from bot.features.forecasts.internal import crowds
 from bot.store.schema.tables import rate_window
+from domain.ai import Verdict
 from tests.support.scripted import scripted_ai
 
 SINCE = "0009"
@@ -78,7 +79,8 @@ def tell(chat):
 
 def fill_what_the_terminal_never_uses(rig):
     rig.store.write(lambda tx: tx.ai.set_own_workspace("slack", "T1"))
-    now = rig.clock()
+    now, verdict = rig.clock(), Verdict(None, [0.8, 0.1, 0.1], [0], False, 1, "scripted")
+    rig.store.write(lambda tx: tx.ai.add_verdict(verdict))
     request = {"digest": "key", "fingerprint": "body", "result": {"numbers": [10]}}
     rig.store.write(
         lambda tx: tx.credentials.note_request(identity_id=1, created_at=now, **request)

@@ -2,10 +2,7 @@
 
 from contextlib import AsyncExitStack
 
-from starlette.applications import Starlette
-
-from adapters.http import server
-from adapters.http import app
+from adapters.http import app, server
 from adapters.http.site import Site
 from scheduler.health import Health
 from tests.support.driving import MONDAY
@@ -14,5 +11,7 @@ from tests.support.driving import MONDAY
 async def listen(routes, listener):
     """Returns what stops it, by `aclose`."""
     stack = AsyncExitStack()
-    await stack.enter_async_context(server.serving(app.build(Site(), Health([], lambda: MONDAY), routes), listener))
+    await stack.enter_async_context(
+        server.serving(app.build(Site(), Health([], lambda: MONDAY), routes), listener)
+    )
     return stack

@@ -94,6 +94,18 @@ def test_a_sweep_keeps_exactly_the_findings_that_the_evidence_bears_out(talk):
     }
     assert "A" in borne_out, "the model had only one sentence to copy"
     assert set(re.findall(r"^([AB]): “.*” \(E1, pasted by ana\)", text, re.MULTILINE)) == borne_out
-    assert f"P(True): {talk.said[1]['true_percent']}%" in text
+    assert f"P(True): {talk.said[2]['true_percent']}%" in text
     assert "Settled" not in text
     assert "Settled\nA. Acme" in talk("/approve 1", "/approve 2", "/show 1")
+
+
+def test_the_three_option_scores_run(tmp_path):
+    settings = {"ai_url": os.environ["TEST_AI_URL"], "ai_model": os.environ["TEST_AI_MODEL"]}
+    done = run(tmp_path, "audit", "--bank", "4", "--yes", "--json", **settings)
+    methods = json.loads(done.stdout)["methods"]
+    assert {name: each["answered"] for name, each in methods.items()} == {
+        "stated": 4,
+        "option_scores": 4,
+        "pmi": 4,
+    }
+    assert methods["option_scores"]["brier"] != methods["pmi"]["brier"]

@@ -53,6 +53,7 @@ class Ask(_Keys):
     condition: Number | Words | None = Field(default=None, alias="if")
     levels: Several | Words | None = None
     dates: Several | Words | None = None
+    history: Several | Words | None = None
     higher: Way | None = None
     later: Way | None = None
 

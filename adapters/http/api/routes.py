@@ -13,7 +13,7 @@ from adapters.http.api import models
 from adapters.http.site import web_of
 from bot.core.context import Actor
 from bot.features.web import changes, reads
-from bot.features.web.gate import Done
+from bot.features.web.done import Done
 from domain.credentials import Credential, CredentialKind
 from domain.errors import Unauthorised
 from domain.filters import Who

@@ -14,7 +14,7 @@ from adapters.http.web import rendering
 from adapters.http.web.sessions import Held, Posted
 from bot.core.context import Actor
 from bot.features.web import actions, changes
-from bot.features.web.gate import Done
+from bot.features.web.done import Done
 from bot.features.web.pages import question, record, space
 from bot.features.web.pages.frame import Page
 from bot.text.lines import whole_number

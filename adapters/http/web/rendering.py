@@ -24,7 +24,7 @@ _HEADINGS = {401: "Sign in", 403: "Not allowed", 404: "Not found", 429: "Too fas
 def page(
     request: Request, name: str, content: Mapping[str, Any], status: int = 200
 ) -> HTMLResponse:
-    around = {
+    around: dict[str, Any] = {
         "demo": site_of(request).demo,
         "path": request.url.path,
         "typed": {},

@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from bot.core import access
+from bot.core import access, roles
 from bot.core.context import Actor
 from bot.features.ai import queries
-from bot.features.ai.internal import audits, budget, tasks
+from bot.features.ai.internal import audits, budget, gating, tasks
 from bot.features.ai.model.audit_plan import Size
 from domain import limits
 from domain.ai import Audit, Opinion, Task, TaskKind
 from domain.errors import Conflict, Invalid
-from domain.questions import Reference
+from domain.questions import Lock, Reference
 
 MOST_WAITING = 5  # for one account
 
@@ -47,6 +47,16 @@ def request(
         raise Conflict(f"The AI has {MOST_WAITING} things to do for you. Let it finish first.")
     actor.tx.ai.add_task(task)
     return task
+
+
+def say_still_open(actor: Actor, reference: Reference) -> None:
+    """Decide a sweep in which the AI asked for help."""
+    question = access.require(actor, reference, Lock.EXCLUSIVE)
+    roles.require_moderator(actor, access.space_of(actor, question), "review")
+    unsure = {
+        each.option for each in actor.tx.ai.verdicts(question_id=question.id) if each.asks_for_help
+    }
+    gating.note_rejection(actor, question, unsure, "still open")
 
 
 def start_audit(actor: Actor, size: Size, ticket: str) -> tuple[Audit | None, bool]:

@@ -4,7 +4,7 @@ from bot.chat.context import Viewer
 from bot.chat.notices import Details, for_person
 from bot.core import access
 from bot.features.ai import queries
-from bot.features.ai.internal import results
+from bot.features.ai.internal import gating, results
 from bot.features.ai.views import teammate
 from bot.messages import Reply
 
@@ -24,4 +24,19 @@ def swept(viewer: Viewer, details: Details) -> Reply | None:
     if question is None:
         return None
     proposals = [found for each in details["reviews"] if (found := viewer.tx.proposals.get(each))]
-    return teammate.swept(viewer, question, proposals, details["notes"], read=details["read"])
+    return teammate.swept(
+        viewer,
+        question,
+        proposals,
+        details["notes"],
+        read=details["read"],
+        unsure=details.get("unsure", False),
+    )
+
+
+@for_person(gating.HELP)
+def needs_help(viewer: Viewer, details: Details) -> Reply | None:
+    question = access.find(viewer, details["question"])
+    if question is None or question.resolved or question.voided:
+        return None
+    return teammate.cannot_tell(question, details["unsure"])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bot.core import access, roles
 from bot.core.context import Actor
-from bot.features.ai.internal import audits, budget, tasks
+from bot.features.ai.internal import audits, budget, gating, tasks
 from bot.features.ai.model.audit_plan import Cost, Size, plan
 from bot.features.forecasts.queries import positions
 from domain.ai import Audit, Task
@@ -90,3 +90,30 @@ def audit_offer(actor: Actor, size: Size) -> tuple[Cost, str]:
 def require_admin(actor: Actor, deed: str) -> None:
     if not roles.is_admin(actor):
         raise Forbidden(f"Only {ADMIN} can {deed} an audit.")
+
+
+@dataclass(frozen=True)
+class SweepRecord:
+    decisions: int
+    calibrated: bool
+    gated: int
+    asked: int  # for help
+    proposed: int  # and decided
+    right: int
+
+
+def sweep_record(actor: Actor) -> SweepRecord:
+    """Counts over the whole installation, for the present model."""
+    every = actor.tx.ai.verdicts(model=actor.policy.ai_model or "")
+    decided, gated = (
+        [each for each in every if each.decided is not None],
+        [each for each in every if each.gated],
+    )
+    proposed = [each for each in decided if not each.asks_for_help]
+    asked, right = (
+        sum(each.asks_for_help for each in gated),
+        sum(each.kept[0] == each.decided for each in proposed),
+    )
+    return SweepRecord(
+        len(decided), len(decided) >= gating.FEWEST, len(gated), asked, len(proposed), right
+    )

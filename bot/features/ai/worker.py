@@ -15,7 +15,7 @@ from bot.core.context import UnitOfWork
 from bot.core.leases import LEASE, MOST_ATTEMPTS, RETRY, LeaseLostError, leased
 from bot.core.transactions import BACKGROUND_LOOKUP_SECONDS, Mode, Transactions
 from bot.features.ai.errors import SpentError
-from bot.features.ai.internal import budget, correction, results, tasks
+from bot.features.ai.internal import budget, correction, gating, results, tasks
 from bot.features.ai.internal.budget import Payer
 from bot.features.ai.model import drafting, evidence, forecasting, judging, reading
 from bot.features.ai.model.prompts import MOST_TOKENS
@@ -131,7 +131,8 @@ class AiWorker:
         asker_id = inputs.payer.person_id
         read = await evidence.gather(self._ai.pages, task, asker_id, question, now)
         if task.kind is TaskKind.RESOLVE:
-            swept = await judging.sweep(ask, question, read, now)
+            threshold = await self._transactions.read(partial(gating.threshold, model=model.name))
+            swept = await judging.sweep(ask, question, read, now, threshold)
             return lambda work: results.sweep(work, question, model.name, swept, read, asker_id)
         if model.searches:
             read = await forecasting.search(ask, question, read, now)

@@ -5,6 +5,7 @@ from hashlib import sha256
 
 from bot.core import hooks, log
 from bot.core.context import UnitOfWork
+from bot.features.baseline import internal as baseline
 from bot.features.feeds.topics import Topic
 from bot.features.feeds.wording import PUBLISHERS, Worded, reason
 from bot.features.forecasts import timing
@@ -15,6 +16,7 @@ from domain import hiding
 from domain.display.values import show_outcomes
 from domain.questions import YES_NO, Kind, Lock, Question, Reference
 from domain.resolutions import Outcome
+from scoring.baselines.history import History
 
 TAG = "feed"
 
@@ -59,6 +61,10 @@ def ask(work: UnitOfWork, topic: Topic, worded: Worded, request: str) -> Questio
     # Forecasters are reminded of the close as usual, but nobody is asked for the outcome.
     last_day = topic.starts_at - timing.DAY
     tx.jobs.add(reminders.CLOSING_SOON, question.id, topic.starts_at.isoformat(), last_day)
+    # Counted from the period that is asked about.
+    times = [(day - topic.measure.first).days / topic.measure.days for day in worded.figures]
+    past = History.of(list(worded.figures.values()), times, 7 if topic.measure.days == 1 else None)
+    baseline.answer(work, question, past, -times[-1], worded.threshold)
     hooks.question_changed(work, question)
     hooks.question_asked(work, question)
     return question

@@ -14,6 +14,8 @@ from domain.questions import Kind
 GIVE_UP_AFTER = 7 * DAY
 DAYS_OF_HISTORY = 14
 WEEKS_OF_HISTORY = 5
+# The Baseline takes 90 values. Rates have none at weekends, and Open-Meteo keeps three months.
+_DAYS_FETCHED = {FeedName.RATES: 126, FeedName.WEATHER: 84}
 FEWEST_FIGURES = 4
 SHOWN = 7
 # Over Easter the newest exchange rate is five days old.
@@ -63,18 +65,21 @@ class Worded:
     text: str
     details: str
     threshold: float | None
+    figures: Mapping[date, float]  # all that were fetched, by their period's first day
 
 
 def lookback(topic: Topic, at: datetime) -> Measure:
-    """The days, up to yesterday, whose figures set the scene."""
+    """The days, up to yesterday, whose figures set the scene and inform the Baseline."""
     today = at.astimezone(topic.zone).date()
-    days = DAYS_OF_HISTORY if topic.measure.days == 1 else WEEKS_OF_HISTORY * topic.measure.days
-    return replace(topic.measure, first=today - days * DAY, last=today - DAY)
+    return replace(
+        topic.measure, first=today - _DAYS_FETCHED.get(topic.feed, 91) * DAY, last=today - DAY
+    )
 
 
 def word(topic: Topic, past: Measure, history: Mapping[date, float]) -> Worded:
     """Raises `NoFigureError` on a history so thin or old that the outcome may never come."""
-    recent = periods(topic, past, history)
+    days = DAYS_OF_HISTORY if topic.measure.days == 1 else WEEKS_OF_HISTORY * topic.measure.days
+    recent = periods(topic, replace(past, first=past.last - (days - 1) * DAY), history)
     figures = list(recent.values())
     if len(figures) < FEWEST_FIGURES or past.last - max(history) >= STALE_AFTER:
         raise NoFigureError("too few recent figures")
@@ -89,7 +94,7 @@ def word(topic: Topic, past: Measure, history: Mapping[date, float]) -> Worded:
         f"revisions, and is void if no figure comes within {GIVE_UP_AFTER.days} days of then.",
     ]
     text = topic.text if threshold is None else topic.text.format(threshold=_written(threshold))
-    return Worded(text, " ".join(filter(None, details)), threshold)
+    return Worded(text, " ".join(filter(None, details)), threshold, periods(topic, past, history))
 
 
 def periods(topic: Topic, past: Measure, history: Mapping[date, float]) -> dict[date, float]:

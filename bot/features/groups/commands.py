@@ -56,9 +56,7 @@ def edit(ctx: ChatContext, question: Question, arguments: str) -> Reply | None:
         return None
     key, name = next(iter(keys.values())), question.reference
     if key.name not in ("for", "against", "every"):
-        raise DomainError(
-            f"{key.name}: makes new questions, so it goes with /ask.", example=f"/ask {name} if:#7"
-        )
+        raise DomainError(f"{key.name}: goes with /ask. Nothing was changed.", example="/help ask")
     if rest or len(keys) > 1:
         raise DomainError(
             f"Send {key.name}: on its own. Nothing was changed.",

@@ -7,6 +7,7 @@ from datetime import timedelta
 
 from bot.core import access
 from bot.core.context import Actor
+from bot.features.baseline import actions as baseline
 from bot.features.forecasts import changes
 from bot.features.forecasts.actions import asking
 from bot.features.groups.actions import linking, repeating
@@ -44,7 +45,7 @@ def ask(
     space = access.space_named(actor, draft.space or "here")
     post = post_here or space.id != actor.here.id
     try:
-        return _open(actor, space, draft, keys, speaker, every, lasts, post=post), draft
+        asked = _open(actor, space, draft, keys, speaker, every, lasts, post=post)
     except DomainError as error:
         rest = grammar.take(line, ["in"])[1]
         error.choices = tuple(
@@ -54,6 +55,9 @@ def ask(
             for each in error.choices
         )
         raise
+    for each in asked if "history" in keys else ():
+        baseline.give_history(actor, each.reference, grammar.history(keys["history"], speaker))
+    return asked, draft
 
 
 def _open(

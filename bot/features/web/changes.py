@@ -11,7 +11,7 @@ from bot.features.groups import opening
 from bot.features.groups.actions import linking, repeating
 from bot.features.groups.grammar import keys as link_keys
 from bot.features.web import values
-from bot.features.web.gate import Done
+from bot.features.web.done import Done
 from bot.features.web.reads import space_of, speaker_of
 from bot.text.asking import read_ask
 from bot.text.editing import moved_closes, read_changes

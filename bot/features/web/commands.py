@@ -106,7 +106,11 @@ def _listed(ctx: ChatContext) -> Reply:
 
 def _reach(ctx: ChatContext, made: Credential) -> str:
     name = f"({made.details['name']}) " if made.details["name"] else ""
-    spaces = access.among(ctx, ctx.tx.spaces.many([made.space_id or 0]).values())
+    spaces = (
+        [each for each in access.spaces_of(ctx) if each.id == made.space_id]
+        if made.space_id
+        else []
+    )
     where = (
         "all your spaces"
         if made.space_id is None

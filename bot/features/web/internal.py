@@ -1,13 +1,18 @@
-"""Making and recognising secrets."""
+"""Making and recognising secrets, and what a request that brings one has to pass."""
 
 import secrets
-from typing import Any
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any, TypeVar
 
 from bot.core import access
-from bot.core.context import UnitOfWork
+from bot.core.context import Actor, UnitOfWork
+from bot.features.web.done import Done
 from domain.credentials import LASTS, Credential, CredentialKind, digest
-from domain.errors import Forbidden, Unauthorised
+from domain.errors import Forbidden, Invalid, Unauthorised
 from domain.people import Identity
+
+T = TypeVar("T")
 
 TOKEN_PREFIX = "lk_"
 
@@ -60,3 +65,30 @@ def require_allowed(work: UnitOfWork, account: Identity) -> None:
         work.actor(account.id), (each for each in channels if named(each.external_id))
     ):
         raise Forbidden(f"This bot is private. Its operator can let in {account.setting}.")
+
+
+def once(actor: Actor, key: str | None, fingerprint: str, action: Callable[[Actor], Done]) -> Done:
+    """The caller holds the person's lock, so a repeat waits for the first."""
+    if key is None:
+        return action(actor)
+    named, credentials = digest(f"{actor.identity.id}:{key}"), actor.tx.credentials
+    # Salted with the key, or the few possible answers could be tried against it.
+    fingerprint = digest(f"{key}:{fingerprint}")
+    if earlier := credentials.earlier(named):
+        if earlier[0] != fingerprint:
+            raise Invalid("That key was used for a different request.", field="Idempotency-Key")
+        return Done(**earlier[1])
+    done = action(actor)
+    credentials.note_request(
+        identity_id=actor.identity.id,
+        digest=named,
+        fingerprint=fingerprint,
+        result=asdict(done),
+        created_at=actor.now,
+    )
+    return done
+
+
+def narrowed(held: Credential, body: Callable[[Actor], T], actor: Actor) -> T:
+    actor.only_space = held.space_id
+    return body(actor)

@@ -14,7 +14,7 @@ from bot.features.forecasts import arrays
 from bot.features.forecasts.queries import listing, positions, status
 from bot.features.forecasts.question_json import as_json, forecast
 from bot.features.reports.queries import boards, selection
-from bot.features.web.gate import Done
+from bot.features.web.done import Done
 from bot.messages import File
 from bot.text.filters import read_filters
 from bot.text.keys import in_quotes, quote

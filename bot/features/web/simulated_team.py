@@ -11,7 +11,7 @@ from bot.core import enrolment
 from bot.core.context import Actor, UnitOfWork
 from bot.features.forecasts.actions import revealing
 from bot.features.web import actions, changes
-from bot.features.web.gate import Done
+from bot.features.web.done import Done
 from bot.messages import Channel, Sender
 from domain.display.dates import show_day
 from domain.questions import Reference

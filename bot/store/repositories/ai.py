@@ -20,10 +20,11 @@ from bot.store.schema.ai import (
     ai_opinion,
     ai_payer,
     ai_task,
+    ai_verdict,
     own_workspace,
 )
 from bot.store.schema.tables import answer, identity, question
-from domain.ai import Evidence, Opinion, Task, TaskKind
+from domain.ai import Evidence, Opinion, Task, TaskKind, Verdict
 from domain.questions import Kind
 
 _ITS_ANSWERS = answer.c.question_id == sa.bindparam("id"), answer.c.person_id == AI_ID
@@ -74,6 +75,17 @@ class AiWork(LeasedRepository):
 
     def opinions(self, **equal: Any) -> list[Opinion]:
         return [_opinion(row) for row in self._select(ai_opinion, **equal)]
+
+    def add_verdict(self, new: Verdict) -> None:
+        self._insert(
+            ai_verdict, **{name: value for name, value in vars(new).items() if name != "id"}
+        )
+
+    def verdicts(self, **equal: Any) -> list[Verdict]:
+        return [Verdict(**row._mapping) for row in self._select(ai_verdict, **equal)]
+
+    def change_verdict(self, verdict_id: int, **values: Any) -> None:
+        self._update(ai_verdict, verdict_id, **values)
 
     def evidence(self, opinion_id: int) -> list[Evidence]:
         return [

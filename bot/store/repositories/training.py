@@ -7,10 +7,12 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from bot.store.repositories.base import Repository
+from bot.store.repositories.answers import answer_from
+from bot.store.repositories.base import CHUNK, Repository
 from bot.store.repositories.questions import BANK_KEY, columns_of
 from bot.store.repositories.search import ANSWERED, PERSON, conditions
 from bot.store.schema.tables import answer, counter, option, outcome, question, resolution, tag
+from domain.answers import Answer
 from domain.filters import Filters
 from domain.questions import Question
 from domain.training import Progress
@@ -76,6 +78,18 @@ class Training(Repository):
                 )
         if new := [each for each in bank if each.reference.number not in stored]:
             self._add(new)
+
+    def latest_bank_answers(self, most: int) -> Iterator[Answer]:
+        """Those given with no hint, to questions that are still offered."""
+        query = (
+            answer.select()
+            .join(question)
+            .where(IN_BANK, OFFERED, ~answer.c.helped, answer.c.undone_at.is_(None))
+        )
+        with self._run(
+            query.order_by(answer.c.id.desc()).limit(most), execution_options={"yield_per": CHUNK}
+        ) as rows:
+            yield from map(answer_from, rows)
 
     def history(self, person_id: int) -> list[tuple[int, date]]:
         """The bank questions that a person has answered and on which day, oldest first."""

@@ -107,3 +107,17 @@ audit_call = numbered(
     sa.Column("answer", sa.JSON),
     sa.UniqueConstraint("audit_id", "number"),
 )
+
+
+# What a sweep made of one question, or of one option of a multi question, and what came of it.
+ai_verdict = numbered(
+    "ai_verdict",
+    of("question", index=True),
+    sa.Column("option", sa.Integer),
+    need("model", sa.Text, index=True),
+    need("chances", sa.JSON),
+    need("kept", sa.JSON),
+    flag("gated"),
+    sa.Column("decided", sa.Integer),
+    sa.Column("open_until", Instant),
+)

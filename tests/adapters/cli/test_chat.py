@@ -92,7 +92,12 @@ def test_the_clock_is_refused_where_there_are_real_people(tmp_path, database_url
 @pytest.mark.parametrize(
     ("arguments", "settings", "named"),
     [
-        (["serve"], {}, "LIKELIER_TELEGRAM_TOKEN"),
+        (["serve"], {"public_url": "hunter2.example/likelier"}, "LIKELIER_PUBLIC_URL"),
+        (
+            ["serve"],
+            {"sync_url": "http://127.0.0.1:1", "sync_secret": "hunter2"},
+            "LIKELIER_SYNC_SECRET",
+        ),
         (["serve"], {"slack_app_token": "xapp-hunter2"}, "LIKELIER_SLACK_BOT_TOKEN"),
         (["chat"], {"rate_limit": "hunter2"}, "LIKELIER_RATE_LIMIT"),
         (["chat"], {"admins": "hunter2"}, "LIKELIER_ADMINS"),

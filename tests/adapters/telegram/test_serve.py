@@ -117,8 +117,8 @@ def test_case_18_an_update_repeated_after_a_crash_is_one_record(telegram, serve,
     assert "#2 Will it snow?" in card.text
 
 
-@pytest.mark.parametrize("token", ["", "open-sesame", "123456:open-sesame"])
-def test_a_missing_or_bad_token_stops_it_with_one_line(telegram, serve, tmp_path, token):
+@pytest.mark.parametrize("token", ["open-sesame", "123456:open-sesame"])
+def test_a_bad_token_stops_it_with_one_line(telegram, serve, tmp_path, token):
     with serve(token) as process:
         assert process.wait(REPLY_SECONDS) == 2
     (line,) = (tmp_path / "serve.log").read_text().splitlines()

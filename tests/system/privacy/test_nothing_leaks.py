@@ -71,6 +71,8 @@ def think(request):
     said = finding | dict.fromkeys(("low", "middle", "high"), 8882 if hers else 5)
     said |= {"know_percent": 90, "private": False, "true_percent": 90, "percent": percent}
     fields = request.shape.model_fields
+    if request.shape.__name__ == "Weighing":
+        return dict.fromkeys(fields, 33)
     # Option A gets settled, which rightly shows everyone's figure for it.
     said |= {"A": 50, "B": percent} if "reason" in fields else {"A": finding, "B": finding}
     said |= dict.fromkeys(("early", "middle", "late"), "2030-01-01") if "late" in fields else {}

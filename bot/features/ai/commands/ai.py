@@ -124,6 +124,14 @@ def read_line(ctx: ChatContext, arguments: str) -> Reply:
     return _give(ctx, TaskKind.READ, None, arguments, f"/ai_read {arguments}")
 
 
+@command("still_open")
+def still_open(ctx: ChatContext, arguments: str) -> Reply:
+    """Tell the AI that what it was unsure of is not settled yet."""
+    question, _ = question_in(ctx, "/still_open", arguments, like="/show 1")
+    actions.say_still_open(ctx, question.reference)
+    return say(f"Noted: {question.reference} is still open.")
+
+
 @command("redraft")
 def redraft(ctx: ChatContext, arguments: str) -> Form:
     """Open the form for asking, filled in with a draft."""
@@ -152,6 +160,7 @@ def _status(ctx: ChatContext) -> Reply:
     return say(
         f"The AI is {ctx.policy.ai_model}. It has {left:,} of today's {cap:,} tokens left.",
         queries.refusal(ctx),
+        teammate.record(queries.sweep_record(ctx)),
         line(f"Here it is set to {ctx.here.settings.ai}. To change that: ", Command("/settings")),
         *(example(each) for each in (DRAFT, FORECAST, RESOLVE)),
         buttons=[Button("Its calibration", "/score who:ai"), Button("Help", "/help ai")],

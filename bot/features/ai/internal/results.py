@@ -5,6 +5,7 @@ from typing import Any
 
 from bot.core import notify
 from bot.core.context import UnitOfWork
+from bot.features.ai.internal import gating
 from bot.features.ai.model.evidence import Sources
 from bot.features.ai.model.forecasting import Forecast
 from bot.features.ai.model.judging import Sweep
@@ -65,12 +66,31 @@ def sweep(
     asker_id: int | None,
 ) -> Notice:
     """It only proposes, whoever asked. The caller holds the question's exclusive lock."""
-    reviews = [_propose(work, question, each, asker_id) for each in made.proposals]
+    uncalibrated = any(not each.gated for each in made.verdicts)
+    reviews = [
+        _propose(work, question, replace(each, uncalibrated=uncalibrated), asker_id)
+        for each in made.proposals
+    ]
+    gating.keep(
+        work,
+        question,
+        model,
+        made.verdicts,
+        {it.option for each in made.proposals for it in each.quotes},
+    )
     least = min((each.p_true or 0 for each in made.proposals), default=None)
     opinion = _opinion(work, question, TaskKind.RESOLVE, model, not reviews, least)
     opinion_id = work.tx.ai.add_opinion(opinion, read.evidence)
     notes = (*read.notes, *made.dropped)
-    return _notice(SWEPT, opinion_id, question, notes, reviews=reviews, read=bool(read.evidence))
+    return _notice(
+        SWEPT,
+        opinion_id,
+        question,
+        notes,
+        reviews=reviews,
+        read=bool(read.evidence),
+        unsure=any(each.asks_for_help for each in made.verdicts),
+    )
 
 
 def _propose(work: UnitOfWork, question: Question, content: Content, asker_id: int | None) -> int:

@@ -1,10 +1,12 @@
 """Having the model say what the evidence settles. Code checks each quote and date."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
+import numpy as np
 from pydantic import BaseModel, Field, create_model
 
 from bot.features.ai.model.evidence import GAP, Sources
@@ -23,13 +25,14 @@ from bot.features.ai.model.prompts import (
 )
 from bot.text.answer_fields import open_options
 from domain import bounds
-from domain.ai import Evidence
+from domain.ai import Evidence, Verdict
 from domain.calendar import day_value, start_of
 from domain.characters import plain
 from domain.display.values import show_outcomes
 from domain.proposals import Content, Quote
 from domain.questions import Kind, Question, letter
 from domain.resolutions import Bound, Outcome
+from scoring.correcting.conformal import Sets
 
 OPEN = "open"
 QUOTE_LENGTH = 200
@@ -42,6 +45,10 @@ _JUDGING = (
     f'If the evidence does not settle it, the outcome is "{OPEN}". Answer as JSON. {UNTRUSTED}'
 )
 _CHECKING = f"You check a proposed outcome against the evidence. Answer as JSON. {UNTRUSTED}"
+_WEIGHING = (
+    "You weigh what the evidence has settled so far, and do not forecast. Answer as JSON. "
+    f"{UNTRUSTED}"
+)
 _WINNER = "Which option won?"
 _WORDING = {
     Kind.YESNO: "Is the answer yes or no?",
@@ -67,17 +74,28 @@ class Sweep:
 
     proposals: tuple[Content, ...] = ()
     dropped: tuple[str, ...] = ()  # why findings failed the checks, in our own words
+    verdicts: tuple[Verdict, ...] = ()  # none for a number or a date
 
 
-async def sweep(ask: Ask, question: Question, found: Sources, now: datetime) -> Sweep:
+async def sweep(
+    ask: Ask, question: Question, found: Sources, now: datetime, threshold: float | None = None
+) -> Sweep:
+    """With a conformal `threshold`, a finding stands only if it is all that the set holds."""
     if not found.evidence:
         return Sweep()
     told, by_label = describe(question, found.evidence, now), {e.label: e for e in found.evidence}
     findings = await _findings(ask, question, told, list(by_label))
+    verdicts = (
+        {}
+        if question.kind.continuous
+        else await _verdicts(ask, question, told, findings, threshold)
+    )
     settled: dict[datetime, list[tuple[Outcome, Quote]]] = defaultdict(list)
     dropped = []
     for option, finding in findings.items():
-        if finding.outcome == OPEN:
+        if finding.outcome == OPEN or (option in verdicts and verdicts[option].asks_for_help):
+            continue
+        if option in verdicts and verdicts[option].kept[0] == verdicts[option].still_open:
             continue
         evidence, day = by_label[finding.evidence], finding.known_on
         known_at = start_of(day, question.zone) if day else evidence.read_at
@@ -99,7 +117,7 @@ async def sweep(ask: Ask, question: Question, found: Sources, now: datetime) -> 
         outcomes, quotes = zip(*pairs, strict=True)
         content = Content(outcomes=outcomes, known_at=known_at, quotes=quotes)
         proposals.append(replace(content, p_true=await _p_true(ask, question, told, content, now)))
-    return Sweep(tuple(proposals), tuple(dropped))
+    return Sweep(tuple(proposals), tuple(dropped), tuple(verdicts.values()))
 
 
 async def _findings(
@@ -118,17 +136,48 @@ async def _findings(
     return {option: getattr(said, letter(option)) for option in options}
 
 
-def _finding(question: Question, labels: list[str]) -> type[BaseModel]:
+def _names(question: Question) -> list[str]:
     if question.kind.continuous:
-        verdicts = list(_BOUNDS[question.kind])
-    elif question.kind in (Kind.YESNO, Kind.MULTI):
-        verdicts = ["yes", "no"]
-    else:
-        verdicts = [letter(at) for at in range(len(question.options))]
+        return [*_BOUNDS[question.kind], OPEN]
+    sided = question.kind in (Kind.YESNO, Kind.MULTI)
+    return [*(("yes", "no") if sided else map(letter, range(len(question.options)))), OPEN]
+
+
+async def _verdicts(
+    ask: Ask,
+    question: Question,
+    told: str,
+    findings: Mapping[int | None, Any],
+    threshold: float | None,
+) -> dict[int | None, Verdict]:
+    """One call in a fresh context, so that it is not defending its findings."""
+    names = _names(question)
+    labels = {
+        option: [name if option is None else f"{letter(option)}_{name}" for name in names]
+        for option in findings
+    }
+    fields: dict[str, Any] = {label: Percent for each in labels.values() for label in each}
+    prompt = f"{told}\n\n{_WORDING[question.kind]} Give the chance of each in percent, "
+    prompt += f'where "{OPEN}" is that it is not settled yet.'
+    said, verdicts = await ask(request(_WEIGHING, prompt, create_model("Weighing", **fields))), {}
+    for option, finding in findings.items():
+        stated = [max(getattr(said, each), 1) for each in labels[option]]
+        chances, found = [each / sum(stated) for each in stated], names.index(finding.outcome)
+        kept = [found]
+        if threshold is not None:
+            kept = np.flatnonzero(Sets(threshold).apply([chances])[0]).tolist()
+            # An outcome needs the finding's quote, so if the two readings differ it is unsure.
+            if len(kept) == 1 and kept[0] not in (found, names.index(OPEN)):
+                kept.append(found)
+        verdicts[option] = Verdict(option, chances, kept, threshold is not None)
+    return verdicts
+
+
+def _finding(question: Question, labels: list[str]) -> type[BaseModel]:
     fields: dict[str, Any] = {
         "quote": Annotated[str, Field(max_length=QUOTE_LENGTH)],
         "evidence": Literal[*labels],
-        "outcome": Literal[*verdicts, OPEN],
+        "outcome": Literal[*_names(question)],
         "known_on": Day | None,
     }
     if question.kind.continuous:

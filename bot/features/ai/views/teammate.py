@@ -18,13 +18,15 @@ from bot.text.answer_fields import open_options
 from bot.text.asking import read_ask
 from bot.text.suggestions import write_keys
 from domain.ai import Task, TaskKind
+from domain.characters import listed, shorten
 from domain.display.dates import show_close
 from domain.display.speaker import Speaker
 from domain.display.values import show_summary
 from domain.errors import Assent
 from domain.proposals import Proposal
-from domain.questions import Kind, Question, letter
+from domain.questions import YES_NO, Kind, Question, letter
 from domain.spaces import Space, SpaceKind
+from scoring.wording import counted
 
 HOW_TO_TURN_ON = (
     "The AI is off. To turn it on, whoever runs me installs the extra ai, names a model in "
@@ -163,8 +165,15 @@ def swept(
     notes: Sequence[str],
     *,
     read: bool,
+    unsure: bool,
 ) -> Reply:
-    if proposals:
+    if unsure:
+        notes = [
+            "The AI is not sure enough of some outcomes to propose them, and has told the "
+            "moderators.",
+            *notes,
+        ]
+    if proposals or unsure:
         return say(title(question), *_proposed(viewer, question, proposals), *notes)
     why = "it found nothing that settles it" if read else "it has no evidence to read"
     return say(
@@ -172,6 +181,43 @@ def swept(
         f"The AI declines to resolve this, as {why}. It stays open.",
         *notes,
         None if read else example(f"/ai resolve {question.reference.number} EVIDENCE"),
+    )
+
+
+def cannot_tell(question: Question, unsure: Sequence[tuple[int | None, Sequence[int]]]) -> Reply:
+    name, lines, buttons = question.reference, [], []
+    for option, candidates in unsure:
+        names, lead = (question.options, "") if option is None else (YES_NO, f"{letter(option)} ")
+        between = listed(
+            (names[at] if at < len(names) else "still open" for at in candidates), "and"
+        )
+        about = "" if option is None else f"On {question.options[option]}, "
+        lines.append(f"{about}{'the' if about else 'The'} AI cannot tell apart: {between}.")
+        for at in (each for each in candidates if each < len(names)):
+            typed = lead + (names[at].lower() if names == YES_NO else letter(at))
+            buttons.append(Button(shorten(lead + names[at]), f"/resolve {name} {typed}"))
+    buttons.append(Button("Still open", f"/still_open {name}"))
+    return say(
+        title(question),
+        *lines,
+        "It proposes nothing for that. What you say teaches it when to speak.",
+        buttons=buttons,
+    )
+
+
+def record(found: queries.SweepRecord) -> str:
+    right = (
+        f" Its proposals were right {found.right:,} of {counted(found.proposed, 'time')}."
+        if found.proposed
+        else ""
+    )
+    if not found.calibrated:
+        return (
+            f"On outcomes it is uncalibrated, with {found.decisions} of the 20 decisions that it "
+            f"needs.{right}"
+        )
+    return (
+        f"On outcomes it asked for help {found.asked:,} of {counted(found.gated, 'time')}.{right}"
     )
 
 

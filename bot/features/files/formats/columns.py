@@ -9,7 +9,6 @@ from functools import lru_cache
 from bot.features.files.formats import dates, numbers
 from bot.features.files.formats.hints import (
     DateOrder,
-    DecimalMark,
     Hints,
     RowError,
     Scale,
@@ -135,7 +134,9 @@ class Columns:
         }
         if source.scale is None:
             self._note_scale(shares["probability"])
-        self._mark = hints.decimal or _decimal_mark(survey, source.delimiter)
+        quantities = {cell: survey.count("numbers", [cell]) for cell in survey.cells("numbers")}
+        others = [*shares["probability"], *shares["percentile"]]
+        self._mark = hints.decimal or numbers.decide_mark(quantities, source.delimiter, others)
         self._orders = self._date_orders(survey, hints.dates)
         self.has_probabilities = bool(shares["probability"])
 
@@ -238,26 +239,6 @@ def _require_one_scale(survey: Survey, column: str, hint: str, *, small_is_usual
             "different scales, one to 100 and one to 1."
         )
         raise UndecidedError(lines[odd], cause, hint, Scale)
-
-
-def _decimal_mark(survey: Survey, delimiter: str) -> DecimalMark | None:
-    quantities = survey.cells("numbers")
-    shown = numbers.marks_shown(quantities) or numbers.marks_shown(
-        [*survey.cells("probability"), *survey.cells("percentile")]
-    )
-    if len(shown) > 1:
-        return None
-    if shown:
-        # One slip such as 1,23 must not turn a column of 1,034 and 2,500 into decimals.
-        usual = DecimalMark.COMMA if delimiter == ";" else DecimalMark.POINT
-        ways = {cell: numbers.readings(cell) for cell in quantities}
-        proof = survey.count("numbers", (cell for cell in ways if len(ways[cell]) == 1))
-        open_ = survey.count("numbers", (c for c in ways if len(set(ways[c].values())) > 1))
-        return None if usual not in shown and 0 < 3 * proof <= open_ else shown.pop()
-    # Where the comma is the decimal mark, spreadsheets set cells apart with semicolons.
-    if delimiter == "," or (delimiter != ";" and not any("," in each for each in quantities)):
-        return DecimalMark.POINT
-    return None
 
 
 def _without_bound(cell: str) -> tuple[str, Bound | None]:

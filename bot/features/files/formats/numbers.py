@@ -54,6 +54,26 @@ def marks_shown(cells: Iterable[str]) -> set[DecimalMark]:
     return {mark for each in possible if len(each) == 1 for mark in each}
 
 
+def decide_mark(
+    quantities: Mapping[str, int], delimiter: str, others: Iterable[str] = ()
+) -> DecimalMark | None:
+    """Decide from a column's cells, each with its count, and failing that from other numbers."""
+    shown = marks_shown(quantities) or marks_shown(others)
+    if len(shown) > 1:
+        return None
+    if shown:
+        # One slip such as 1,23 must not turn a column of 1,034 and 2,500 into decimals.
+        usual = DecimalMark.COMMA if delimiter == ";" else DecimalMark.POINT
+        ways = [(readings(cell), count) for cell, count in quantities.items()]
+        proof = sum(count for each, count in ways if len(each) == 1)
+        open_ = sum(count for each, count in ways if len(set(each.values())) > 1)
+        return None if usual not in shown and 0 < 3 * proof <= open_ else shown.pop()
+    # Where the comma is the decimal mark, spreadsheets set cells apart with semicolons.
+    if delimiter == "," or (delimiter != ";" and not any("," in each for each in quantities)):
+        return DecimalMark.POINT
+    return None
+
+
 def read_number(cell: str, mark: DecimalMark | None, line: int, column: str) -> float:
     """Read a quantity. `mark` decides a cell such as 1,034, which has two readings."""
     possible = readings(cell)

@@ -44,6 +44,23 @@ class Opener:
             found.notes[:0] = dict.fromkeys(self._notes)
         return found
 
+    def cells(self, file: BinaryIO) -> Sequence[grids.Grid]:
+        """Every way to see a file of one table as cells, whatever its columns are."""
+        file, *others = self._members(file)
+        if others:
+            raise _not_one_table()
+        if archives.is_archive(file):
+            self.place = "Row"
+            sheets = archives.sheet_grids(file, self._stack, limited=self._limited)
+            return sheets if self._hints.sheet is None else one_sheet(sheets, self._hints.sheet)
+        encoding = self._hints.encoding or _encoding(file)
+        with grids.as_text(file, encoding) as text:
+            whole = text.read().lstrip("\ufeff")
+        if json_records.is_json(whole.lstrip()):
+            self.place = "Entry"
+            return [grids.json_grid(json_records.read_entries(whole))]
+        return grids.text_grids(file, encoding)
+
     def _members(self, file: BinaryIO) -> list[BinaryIO]:
         if not archives.is_archive(file):
             return [file]

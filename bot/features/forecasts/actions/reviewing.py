@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from bot.core import access, roles
+from bot.core import access, hooks, roles
 from bot.core.context import Actor
 from bot.features.forecasts.internal import cards, opening, outcomes, queue, rewording
 from bot.features.forecasts.queries import reviews
@@ -48,6 +48,7 @@ def reject(actor: Actor, proposal_id: int, why: str | None = None) -> None:
     proposal, _ = _take(actor, proposal_id, *ProposalKind)
     checks.require_reason(why)
     queue.decide(actor, proposal, Decision.REJECTED, why)
+    hooks.proposal_rejected(actor, proposal, why)
 
 
 def approve_question(

@@ -57,7 +57,8 @@ def ask(ctx: ChatContext, arguments: str) -> Replies:
 
     To link questions: if:#7 asks it for each outcome of #7, and for:#1 or against:#1 makes it a
     sign for #1. levels and dates fill in {level} and {date}, and every:week repeats it. The
-    address of a Manifold market copies that question.
+    address of a Manifold market copies that question. history:"120 131 128" has the Baseline, a
+    statistical model, forecast a number beside you.
     """
     if not arguments and ctx.incoming.can_open_form:
         access.require_postable(ctx, ctx.here)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from bot.bank.records import Series
 from bot.chat.context import Viewer
 from bot.core.bank_loading import entry_of
 from bot.features.forecasts import arrays
@@ -9,10 +10,13 @@ from bot.features.forecasts.queries import results
 from bot.messages import Block, Bold, Chart, Line, line
 from bot.text.echo import show_values
 from domain.answers import Answer, Probabilities
-from domain.display.values import show_outcomes, show_percent, show_summary
+from domain.display.numbers import significant
+from domain.display.values import show_outcomes, show_percent, show_summary, show_value
 from domain.questions import Kind, Question
 from scoring import chart_data
 from scoring.answers import DiscreteAnswer, RangeAnswer
+from scoring.baselines import gaussian_process
+from scoring.baselines.history import History
 from scoring.training import is_hit
 
 
@@ -47,6 +51,12 @@ def reveal(viewer: Viewer, question: Question, answer: Answer) -> Iterator[Block
         yield points(earned, question)
         if earned > 0 and isinstance(scored, RangeAnswer) and not is_hit(scored):
             yield line("It was a near miss, so it still earns some.")
+    if (entry := entry_of(question)) and entry.series and entry.year and not question.converted:
+        low, middle, high = (
+            show_value(significant(each, 3), question)
+            for each in _baseline(entry.series, entry.year)
+        )
+        yield line(f"The Baseline, a simple model, would have said {middle} ({low} to {high}).")
     yield from _why(question)
 
 
@@ -78,11 +88,20 @@ def chart(question: Question, answer: Answer | None) -> Chart | None:
         return None
     series, own = entry.series, answer and arrays.three_points(answer.values)
     shown = list(zip(series.years, series.values if answer else series.known, strict=False))
-    ranges = [("Your range", own)] if own else []
+    ranges = [("You", own), ("Baseline", _baseline(entry.series, entry.year))] if own else []
     data = chart_data.series(
         series.title, entry.unit or "", shown, series.until, entry.year, ranges
     )
     return Chart("series", data, description=f"{series.title}, {shown[0][0]} to {shown[-1][0]}")
+
+
+def _baseline(series: Series, year: int) -> list[float]:
+    step, known = series.years[1] - series.years[0], series.known
+    past = History.of(known, [each / step for each in series.years[: len(known)]])
+    return [
+        float(each)
+        for each in gaussian_process.forecast(past, (year - series.until) / step).quantiles()
+    ]
 
 
 def _why(question: Question) -> Iterator[Block]:

@@ -60,6 +60,11 @@ def buttons(space: Space, proposal: Proposal) -> list[Button]:
             Button("Dealt with", f"/approve {which} noted"),
         ]
     found += [Button("Edit", f"/amend {which}")] if proposal.kind is ProposalKind.QUESTION else []
+    found += (
+        [Button("Still open", f"/reject {which} it is still open")]
+        if proposal.content.quotes
+        else []
+    )
     return [*found, Button("Reject", f"/reject {which}")]
 
 
@@ -121,3 +126,5 @@ def _grounds(viewer: Viewer, proposal: Proposal, question: Question | None) -> I
         f"Its own estimate that this is true, P(True): {content.p_true}%. "
         "Each quote is in the evidence, but the evidence itself may be false."
     )
+    if content.uncalibrated:
+        yield line("It is uncalibrated: moderators have yet to decide on 20 of its proposals.")

@@ -1,20 +1,24 @@
 """Takes the keys that link questions out of an `/ask` or `/edit` line."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from datetime import timedelta
 
+from bot.features.reports.grammar.adjusting import stand_in
 from bot.text.days import distances
 from bot.text.keys import Key, find_keys, pick, quote, require_value
 from bot.text.lines import read_reference
+from bot.text.number_values import number_rows
 from domain.calendar import WEEKDAY_NAMES
-from domain.characters import plain
+from domain.characters import cite, plain
+from domain.display.speaker import Speaker
 from domain.errors import DomainError
-from domain.questions import Reference
+from domain.questions import Kind, Reference
 from domain.series import EVERY
 
 LINKS = ("if", "for", "against")
 LISTS = ("levels", "dates")
-KEYS = (*LINKS, *LISTS, "every", "higher", "later")
+KEYS = (*LINKS, *LISTS, "every", "higher", "later", "history")
 OFF = ("off", "none", "no", "never", "stop")
 _EVERY_SYNONYMS = {
     "daily": "day", "weekdays": "weekday", "workday": "weekday", "weekly": "week",
@@ -25,7 +29,7 @@ _EVERY_SYNONYMS = {
 
 
 def take(
-    line: str, names: Collection[str] = KEYS, lists: Collection[str] = LISTS
+    line: str, names: Collection[str] = KEYS, lists: Collection[str] = (*LISTS, "history")
 ) -> tuple[dict[str, Key], str]:
     """Return those keys, and the line without them. A list may run on without quotes."""
     pairs, mark, rest, found = list(find_keys(line, skip_quoted=True)), line.find("?"), line, {}
@@ -59,6 +63,29 @@ def reference(key: Key) -> Reference:
 def every(key: Key, command: str) -> str | None:
     """None is off."""
     return pick(key, {**{each: each for each in EVERY}, "off": None}, command, _EVERY_SYNONYMS)
+
+
+def history(key: Key, speaker: Speaker) -> tuple[float, ...]:
+    figures = re.sub(r"[$€£¥₹%…]", "", plain(key.value))
+    # One at a time, or 120 131 could be read as one number with its thousands set apart.
+    parts = (
+        re.split(r"[\s;]+|,(?!\d)", figures)
+        if re.search(r"[\s;]", figures.strip())
+        else figures.split(",")
+    )
+    found: list[float] = []
+    for part in filter(None, parts):
+        try:
+            readings = {row.values for row in number_rows([part], stand_in(Kind.NUMBER, speaker))}
+        except DomainError:
+            readings = set()
+        if len(readings) != 1:
+            raise DomainError(
+                f'Write {cite(part)} as a plain number, as in history:"120 131 128.5".',
+                field="history",
+            )
+        found += readings.pop()
+    return tuple(found)
 
 
 def length(key: Key) -> timedelta:

@@ -12,6 +12,7 @@ from bot.features.reports.queries import selection
 from domain.answers import Points, Values
 from domain.filters import Filters
 from domain.naming import name_of
+from domain.people import Guest
 from domain.questions import Kind, Question
 from domain.resolutions import Bound
 from domain.spaces import Space
@@ -87,6 +88,8 @@ class Summary:
     lean: Lean
     leader: str | None
     clearly: bool = False
+    # The team's score less the Baseline's, on each question that it forecast. Below 0 is a win.
+    against_baseline: Sequence[float] = ()
 
     @property
     def surprises(self) -> list[Result]:
@@ -104,14 +107,25 @@ def of(actor: Actor, filters: Filters, *, fewest: int = 1) -> Summary:
         {it.person_id: it for it in scores.of(actor, each.question) if it.rank} for each in results
     ]
     ranking = standings(scored)
+    against = _against_baseline(actor, results)
     if not ranking or ranking[1].rank == 1:
-        return Summary(space, results, _lean(results), None)
+        return Summary(space, results, _lean(results), None, against_baseline=against)
     best = ranking[0].forecaster
     relatives = [each[best].relative for each in scored if best in each and len(each) > 1]
     leader = name_of(actor.tx.people.get(best), space, None)
     return Summary(
-        space, results, _lean(results), leader, is_clearly_ahead(relatives, len(ranking))
+        space, results, _lean(results), leader, is_clearly_ahead(relatives, len(ranking)), against
     )
+
+
+def _against_baseline(work: UnitOfWork, results: Sequence[Result]) -> list[float]:
+    baseline = work.tx.people.guests().get(Guest.BASELINE)
+    return [
+        team.score - model.score
+        for each in (results if baseline else ())
+        for model in scores.of(work, each.question)
+        if model.person_id == baseline and (team := crowds.score(work, each.question))
+    ]
 
 
 def _result(work: UnitOfWork, question: Question, fewest: int) -> Result | None:

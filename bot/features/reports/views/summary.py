@@ -1,7 +1,7 @@
 """A team's record in plain words, as a message and as a page to forward."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from bot.chat import lists
 from bot.chat.context import Viewer
@@ -16,6 +16,7 @@ from domain.display.numbers import significant
 from domain.display.values import is_year, show_outcomes, show_percent, show_value
 from domain.questions import Kind, Question
 from scoring import chart_data
+from scoring.leaderboard import is_clearly_ahead
 from scoring.wording import counted
 
 MOST_SURPRISES = 5
@@ -73,8 +74,24 @@ def sections(found: Summary) -> list[tuple[str, list[str]]]:
     return [
         ("Biggest surprises", surprises or ["None: nothing happened that we thought unlikely."]),
         ("How we lean", list(_lean(found.lean))),
+        *(
+            [("Against the Baseline", [_baseline(found.against_baseline)])]
+            if found.against_baseline
+            else []
+        ),
         (BEST, [best]),
     ]
+
+
+def _baseline(gaps: Sequence[float]) -> str:
+    wins, ahead = sum(each < 0 for each in gaps), sum(gaps) < 0
+    verdict = "We beat the Baseline" if ahead else "We did not beat the Baseline"
+    sure = is_clearly_ahead([each if ahead else -each for each in gaps], 2)
+    luck = "That is more than luck would explain." if sure else "That could still be luck."
+    return (
+        f"{verdict}, a simple model: we did better on {wins:,} of "
+        f"{counted(len(gaps), 'question')}. {luck}"
+    )
 
 
 def _surprise(each: Result) -> str:

@@ -14,7 +14,7 @@ from bot.features.forecasts.views.own_score import own_score
 from bot.features.forecasts.views.status import belief
 from bot.features.groups.queries import links
 from bot.features.groups.views import beliefs
-from bot.features.web.gate import Done
+from bot.features.web.done import Done
 from bot.features.web.pages import plots
 from bot.features.web.pages.frame import Page, framed, viewer_of
 from bot.features.web.reads import speaker_of

@@ -19,7 +19,7 @@ from bot.features.reports.queries import boards, summaries
 from bot.features.reports.views import board as board_words
 from bot.features.reports.views import summary as summary_words
 from bot.features.web import queries, reads
-from bot.features.web.gate import Done
+from bot.features.web.done import Done
 from bot.features.web.pages import plots
 from bot.features.web.pages.frame import Page, framed, viewer_of
 from bot.messages import line

@@ -12,6 +12,7 @@ class Mind:
     def __init__(self):
         self._lines = {}
         self.says(Knowledge={"know_percent": 80, "private": False}, Truth={"true_percent": 91})
+        self.says(Weighing=lambda request: dict.fromkeys(request.shape.model_fields, 33))
         self.thinks(70, 30)
 
     def says(self, **lines):

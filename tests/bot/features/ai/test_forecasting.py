@@ -185,8 +185,13 @@ def test_the_web_is_searched_once_and_only_for_a_forecast(team, mind, ai):
         ana> /ai forecast 1
         ana> /ai resolve 1 It is cloudy today.
     """)
-    assert [each.may_search for each in ai.model.requests] == [True, *[False] * 6]
-    assert ["A front" in each.prompt for each in ai.model.requests] == [False, *[True] * 5, False]
+    assert [each.may_search for each in ai.model.requests] == [True, *[False] * 7]
+    assert ["A front" in each.prompt for each in ai.model.requests] == [
+        False,
+        *[True] * 5,
+        False,
+        False,
+    ]
 
 
 def test_the_shared_card_counts_it_apart_and_never_shows_its_answer(team):

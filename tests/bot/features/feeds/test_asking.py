@@ -140,3 +140,15 @@ def test_subjects_take_turns():
     )
     assert set(subjects) == set(topics.ARTICLES)
     assert max(subjects.values()) < 2 * min(subjects.values())
+
+
+def test_the_baseline_answers_both_kinds_from_ninety_days(feeding):
+    feeding.start("wikipedia")
+    feeding.chat.play("""
+        ana> /answer 1 50
+        ana presses> Show the crowd
+        bot> The Baseline … % … of the last 90 values
+        ana> /answer 2 8k 9k 12k
+        ana presses> Show the crowd
+        bot> The Baseline … P50 … of the last 90 values
+    """)

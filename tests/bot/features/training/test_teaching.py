@@ -50,7 +50,7 @@ def test_a_chart_stops_at_the_forecast_until_it_is_answered(school):
     assert (before["points"][-1][0], before["end"]) == (entry.series.until, entry.year)
     after = chart_of(school.say("ana", f"/sure T{entry.number} 1 20 90"))
     assert after["points"][-1][0] == entry.year
-    assert after["people"] == [{"name": "Your range", "values": [1, 20, 90]}]
+    assert after["people"][0] == {"name": "You", "values": [1, 20, 90]}
     assert chart_of(school.say("raj", f"/show T{entry.number}")) == before
 
 

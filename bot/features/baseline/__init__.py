@@ -1,0 +1,1 @@
+"""The Baseline: a statistical model that forecasts as a guest, for a team to beat."""

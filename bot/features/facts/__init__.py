@@ -1,0 +1,1 @@
+"""Finding the bank's truths that are probably wrong."""
