@@ -1,13 +1,16 @@
 """Reads the shipped file, which `python -m tools.bank.generate` writes."""
 
 import hashlib
-import json
+import sys
 import threading
+from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from typing import Any
+
+from pydantic_core import from_json
 
 from bot.bank.records import BankQuestion, Clue, Conversion, Series, Sort, Teaching
 from domain.questions import YES_NO, Kind
@@ -69,7 +72,7 @@ def parse(document: dict[str, Any]) -> Bank:
                 numeric and about["is_year"],
                 year,
                 about["topic"],
-                tuple(tags.split()),
+                _words(tags),
                 set_name,
                 position,
                 about["source"],
@@ -78,7 +81,7 @@ def parse(document: dict[str, Any]) -> Bank:
                 sort,
                 form,
                 difficulty,
-                tuple(subjects.split()),
+                _words(subjects),
                 _teaching(reveal[1]) if reveal[1:] else None,
             )
         )
@@ -86,8 +89,17 @@ def parse(document: dict[str, Any]) -> Bank:
     return Bank(tuple(found), values)
 
 
+@cache
+def _words(text: str) -> tuple[str, ...]:
+    """Many questions have the same ones, and every process holds the bank."""
+    return tuple(map(sys.intern, text.split()))
+
+
 def _teaching(more: dict[str, Any]) -> Teaching:
-    series = Series(*more["series"]) if "series" in more else None
+    series = None
+    if "series" in more:
+        title, until, years, values = more["series"]
+        series = Series(title, until, array("H", years), array("d", values))
     clue = Clue(*more["clue"]) if "clue" in more else None
     return Teaching(more["hint"], more.get("shows", ()), series, clue)
 
@@ -100,7 +112,8 @@ def _bank() -> Bank:
 
 @cache
 def _parsed() -> Bank:
-    return parse(json.loads(FILE.read_bytes()))
+    # This reader shares repeated strings, and makes no second copy of the text.
+    return parse(from_json(FILE.read_bytes()))
 
 
 @cache

@@ -70,8 +70,8 @@ def forecast(past: History, ahead: float) -> Forecast:
     >>> week = History.of([10, 10, 10, 10, 10, 30, 30] * 6, period=7)
     >>> [round(float(forecast(week, ahead).quantiles()[1]), -1) for ahead in (1, 6)]
     [10.0, 30.0]
-    >>> round(forecast(History.of(range(20)), 2).quantiles()[1])
-    21
+    >>> round(forecast(History.of(range(90)), 2).quantiles()[1])
+    91
     """
     if len(past) < FEWEST:
         raise ValueError(f"There must be at least {FEWEST} values.")

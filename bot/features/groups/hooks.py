@@ -31,7 +31,8 @@ extensions.after_status.connect(beliefs.after_status)
 
 @extensions.group_card.connect
 def one_card(work: UnitOfWork, question: Question) -> Reply | None:
-    found = members.of(work, question)
+    """A round is for one question, so that has its own card meanwhile."""
+    found = None if question.in_round else members.of(work, question)
     return card.together(work, found) if found else None
 
 

@@ -10,6 +10,7 @@ import sqlalchemy as sa
 
 from bot.store.records import from_json, to_json
 from bot.store.repositories.base import Repository, by_table, chunks
+from bot.store.schema.groups import market, question_group, series
 from bot.store.schema.tables import identity, member, question, role, space
 from domain.people import Identity
 from domain.spaces import AccountThere, Member, Space, SpaceKind, SpaceSettings
@@ -82,8 +83,10 @@ class Spaces(Repository):
 
     def absorb(self, kept_id: int, duplicate_id: int) -> None:
         """Fold in a space that was made for a channel's new id before we heard of the change."""
-        moved = question.update().where(question.c.space_id == duplicate_id)
-        self._run(moved.values(space_id=kept_id))
+        for table in (question, question_group, series, market):
+            self._run(
+                table.update().where(table.c.space_id == duplicate_id).values(space_id=kept_id)
+            )
         self._run(space.delete().where(space.c.id == duplicate_id))
 
     def channels_near(self, account: Identity, *, whole_tenant: bool) -> list[Space]:

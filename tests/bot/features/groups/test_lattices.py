@@ -123,3 +123,13 @@ def test_the_chart_has_a_line_for_each_level(chat):
     chart = chart_of(chat.say("ana", "/show 1"))
     assert chart["across"] == ["31 Mar", "30 Jun"]
     assert [each["values"] for each in chart["people"]] == [[0.5, 0.7], [0.1, 0.3]]
+
+
+def test_a_group_survives_its_channel_being_folded_into_another(chat):
+    chat.play(f"[in #old]\nana> /whoami\n[in #new]\nana> /ask {GRID}")
+    chat.rig.store.write(
+        lambda tx: tx.spaces.absorb(
+            *(tx.spaces.find("terminal", "", each).id for each in ("old", "new"))
+        )
+    )
+    chat.play("[in #old]\nana> /resolve 1 yes\nbot> That also settles #2")
