@@ -5,6 +5,7 @@ import sqlalchemy as sa
 
 from bot.background import pruning
 from bot.core.jobs import JOBS, PRUNED
+from bot.features.facts import jobs as facts
 from bot.store.repositories import pruning as walking
 from bot.store.schema import imports, tables
 from tests.adapters.telegram.driver import TelegramDriver
@@ -86,7 +87,7 @@ def test_sent_messages_and_done_jobs_go(chat):
     assert count(chat, tables.outbox) == 1  # raj's result
     chat.play("[30 days pass]\n[8 days pass]")
     assert count(chat, tables.outbox) == 0
-    assert count(chat, tables.job, tables.job.c.kind != pruning.PRUNE) == 0
+    assert count(chat, tables.job, tables.job.c.kind.not_in([pruning.PRUNE, facts.SEARCH])) == 0
 
 
 def test_a_long_table_is_pruned_in_short_steps_and_the_round_plans_the_next(chat, monkeypatch):
@@ -102,7 +103,7 @@ def test_a_long_table_is_pruned_in_short_steps_and_the_round_plans_the_next(chat
     left = [chat.wait(seconds=1) or count(chat, tables.receipt) for _ in range(6)]
     assert left == [35, 30, 25, 20, 20, 20]
     job = tables.job
-    assert count(chat, job, job.c.done_at.is_(None)) == 1
+    assert count(chat, job, job.c.done_at.is_(None) & (job.c.kind == pruning.PRUNE)) == 1
     assert count(chat, job, job.c.due_at >= MONDAY + timedelta(days=1)) == 1
 
 

@@ -186,17 +186,23 @@ def leaks(world, person, secrets):
 
 @pytest.mark.simulation
 @pytest.mark.parametrize(
-    ("person", "channel", "secrets"),
+    ("scene", "person", "channel", "secrets"),
+    # Each takes a minute, so those who are not members share the two sorts of platform out.
     [
-        ("member", "secrets", HIDDEN),
-        ("member", None, HIDDEN),
-        ("outsider", "lobby", PRIVATE),
-        ("outsider", None, PRIVATE),
-        ("leaver", "lobby", PRIVATE),
-        ("leaver", None, PRIVATE),
-        ("stranger", "elsewhere", PRIVATE),
+        *(
+            (each, "member", channel, HIDDEN)
+            for each in (LIKE_SLACK, LIKE_TELEGRAM)
+            for channel in ("secrets", None)
+        ),
+        (LIKE_SLACK, "outsider", "lobby", PRIVATE),
+        (LIKE_TELEGRAM, "outsider", "lobby", PRIVATE),
+        (LIKE_TELEGRAM, "outsider", None, PRIVATE),
+        (LIKE_TELEGRAM, "leaver", "lobby", PRIVATE),
+        (LIKE_SLACK, "leaver", None, PRIVATE),
+        (LIKE_SLACK, "stranger", "elsewhere", PRIVATE),
     ],
-    ids=lambda each: each if isinstance(each, str) else "",
+    ids=lambda each: each if isinstance(each, str) else "whispers" if each is LIKE_SLACK else "",
+    indirect=["scene"],
 )
 def test_a_hidden_or_private_value_is_in_nothing_that_they_receive(scene, person, channel, secrets):
     world, rig = scene

@@ -98,11 +98,11 @@ def groups(chat, by):
 def test_the_oldest_of_110_000_answers_count_in_every_score(chat, bring):
     bring(oldest_wrong(110, wrong=10, days=1000))
     chat.play("""
-        ana sees> Your calibration: 110,000 answers to 110 questions
+        ana sees> Your score: 110,000 answers to 110 questions
         ana> /score
-        ana sees> Your calibration: 110,000 answers to 110 questions
+        ana sees> Your score: 110,000 answers to 110 questions
         ana does not see> Well calibrated
-        ana> /trend
+        ana> /trend full
         ana sees> 110 questions in 8 periods, 1 Jan 2000 to
     """)
     assert score_json(chat, "ana")["brier"] == pytest.approx((20 * 1.62 + 90 * 0.02) / 110)
@@ -121,7 +121,7 @@ def test_the_home_tab_and_the_weekly_summary_take_in_a_long_import(chat, bring, 
         ana> /ask Will it rain? 70%
         ana> /resolve 1 yes
         [at 2027-03-14T10:00]
-        ana sees> Your week: 1 answer … overconfident … and you have 61
+        ana sees> Your week: 1 answer … 1,201 answers to 61 questions … overconfident
     """)
     monkeypatch.delattr(selection, "own_report")  # in this process only, which must not be held up
     with closing(ProcessPool()) as worker:

@@ -104,5 +104,5 @@ def test_a_teams_score_takes_in_every_question_however_many_answers_came_later(c
     chat.rig.store.write(answer_daily)
     chat.play("""
         root> /score who:team
-        root sees> Calibration of public: 20,501 answers to 2 questions
+        root sees> Score of public: 20,501 answers to 2 questions
     """)

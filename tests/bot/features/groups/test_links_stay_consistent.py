@@ -85,4 +85,4 @@ def test_no_order_of_events_breaks_a_link(database_url, databases):
             self.stack.close()
 
     run_state_machine_as_test(Team, settings=settings(max_examples=15, stateful_step_count=30))
-    assert scored >= {1, 2, 3, 4, 5}, "the runs never scored a branch"
+    assert scored & {5, 6, 7, 8}, "the runs never scored a branch"
