@@ -67,11 +67,12 @@ def test_someone_with_ranges_half_as_wide_is_told_so_in_the_chat(bank_url):
 
 
 @pytest.mark.simulation
-def test_ten_a_day_for_a_year_never_repeats_leaks_or_runs_dry(bank_url):
+def test_ten_a_day_never_repeats_leaks_or_runs_dry(bank_url):
+    """Past the 180 days that a value rests. `test_choosing` runs a year, without the chat."""
     numbers, shown_on, kinds = set(), {}, Counter()
     with in_process(bank_url) as chat:
         chat.say("ana", "/daily 08:00 10")
-        for day in range(365):
+        for day in range(190):
             said = chat.wait(days=1)
             for turn in range(10):
                 entry = asked(said)
