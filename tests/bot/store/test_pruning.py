@@ -56,7 +56,7 @@ def test_each_is_kept_for_its_time_and_no_longer(chat, table, typed, days, late)
 
 def test_each_kind_of_job_has_been_thought_about():
     """A new kind is forgettable unless its key must stop a repeat after a week."""
-    assert JOBS.keys() - PRUNED == {"close"}
+    assert JOBS.keys() - PRUNED == {"close", facts.REPORT}
 
 
 @pytest.mark.simulation
@@ -104,7 +104,8 @@ def test_a_long_table_is_pruned_in_short_steps_and_the_round_plans_the_next(chat
     assert left == [35, 30, 25, 20, 20, 20]
     job = tables.job
     assert count(chat, job, job.c.done_at.is_(None) & (job.c.kind == pruning.PRUNE)) == 1
-    assert count(chat, job, job.c.due_at >= MONDAY + timedelta(days=1)) == 1
+    tomorrow = job.c.due_at >= MONDAY + timedelta(days=1)
+    assert count(chat, job, tomorrow, job.c.kind == pruning.PRUNE) == 1
 
 
 def test_each_day_still_has_one_prompt(chat):
