@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 from bot.core.context import Policy, UnitOfWork
-from bot.features.forecasts.internal import scores
 from tests.support.in_process import in_process
+from tests.support.stored_scores import checked_scores
 
 YESNO, MULTI, NUMBER = 1, 2, 3
 QUESTIONS = st.sampled_from([YESNO, MULTI, MULTI, NUMBER])
@@ -75,13 +75,8 @@ def test_stored_scores_always_equal_a_fresh_computation(database_url, databases)
             def compare(tx):
                 work = UnitOfWork(tx, self.chat.rig.clock.now, Policy(), {})
                 for question in tx.questions.many(list(OUTCOMES)):
-                    stored = {
-                        each: tx.scores.spells(question, each.person_id)
-                        for each in tx.scores.fresh(question)
-                    }
-                    assert stored == scores.compute(work, question)
-                    assert question.resolved or not stored
-                    scored.update([question.id] if stored else [])
+                    if checked_scores(work, question):
+                        scored.add(question.id)
 
             self.chat.rig.store.read(compare)
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 from bot.core.context import Policy, UnitOfWork
-from bot.features.forecasts.internal import scores
 from tests.support.in_process import in_process
+from tests.support.stored_scores import checked_scores
 
 # 1-4 are a lattice, 5-6 depend on 2, and 7-8 on the branch 5.
 QUESTIONS = st.integers(1, 8)
@@ -73,13 +73,8 @@ def test_no_order_of_events_breaks_a_link(database_url, databases):
                 assert {if_so, if_not} & yes.keys() <= {true}
                 assert true is None or found[if_so + if_not - true].voided
             for question in found.values():
-                stored = {
-                    each: tx.scores.spells(question, each.person_id)
-                    for each in tx.scores.fresh(question)
-                }
-                assert stored == scores.compute(work, question)
-                assert question.resolved or not stored
-                scored.update([question.id] if stored else [])
+                if checked_scores(work, question):
+                    scored.add(question.id)
 
         def teardown(self):
             self.stack.close()
