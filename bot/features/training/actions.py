@@ -9,7 +9,7 @@ from bot.core.context import Actor
 from bot.features.forecasts.queries import positions
 from bot.features.training import internal
 from bot.features.training.internal import ASSIGNED
-from bot.features.training.queries import sets
+from bot.features.training.queries import sets, streaks
 from bot.store.repositories.outbox import Notice
 from domain import checks
 from domain.errors import Conflict, Invalid, NotFound
@@ -61,8 +61,7 @@ def take_hint(actor: Actor, reference: Reference) -> str:
         raise Conflict(f"{reference} is a forecast, so it has no hint. {FIRST_STEP}")
     hint = entry.hint if entry else question.hint
     if hint and position.can_answer:
-        day = actor.now.astimezone(actor.zone).date()
-        actor.tx.answers.note_peek(question.id, actor.person.id, day)
+        actor.tx.answers.note_peek(question.id, actor.person.id, streaks.today(actor))
     if hint is None:
         raise Conflict(f"{reference} has no hint of its own. {FIRST_STEP}")
     return hint

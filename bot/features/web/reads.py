@@ -86,11 +86,9 @@ def questions(
     """Oldest first, so that a question asked meanwhile shifts no page."""
     filters = filters_of(actor, given, dated=False)
     ids = listing.matching(actor, replace(filters, status=filters.status or Status.AVAILABLE))
-    ids = (
-        [each for each in ids[-filters.last :] if each > after]
-        if filters.last
-        else [each for each in ids if each > after]
-    )
+    if filters.last:
+        ids = ids[-filters.last :]
+    ids = [each for each in ids if each > after]
     found = listing.load(actor, ids if mine else ids[: limit + 1])
     found = [each for each in found if not mine or each.author_id == actor.person.id]
     return {
